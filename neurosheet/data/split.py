@@ -11,19 +11,13 @@ from neurosheet.core.setting import Settings, label_key
 from neurosheet.core.words import count, quoted
 from neurosheet.data import holding_out
 from neurosheet.data.dataset import Dataset, numbered
-from neurosheet.data.encoding import label_text
 from neurosheet.data.keys import case_keys
 from neurosheet.data.settings import SEED, SPLIT, TEST_SHARE, VALIDATION_SHARE
 from neurosheet.data.table import Column, by_level
+from neurosheet.data.unusable import role_named
 
 USUAL_TEST_SHARE = 0.2
 FEWEST_ROWS_TO_TEST = 20
-
-_ROLE_WORDS = {
-    "train": ("train", "training", "learn", "learning", "fit"),
-    "validation": ("validation", "validate", "valid", "val", "dev"),
-    "test": ("test", "testing", "holdout"),
-}
 
 
 @dataclass(frozen=True)
@@ -111,7 +105,7 @@ def _arrange(
         found = f"Rows with the same {quoted(grouping.name)} belong together."
         done = "They stay on one side of the split, so the test is on ones never seen in training."
         grouped = replace(data, groups=_joined(data.groups, grouping))
-        return grouped, grouping.name, [Finding("split", found, done)] * (wanted > 0)
+        return grouped, grouping.name, [Finding("split", found, done)] if wanted else []
     for dates in () if SPLIT in settings else clues.dates:
         times = _order_in_time(dates)
         if times is not None and _can_test_on_latest(replace(data, times=times), wanted):
@@ -155,8 +149,7 @@ def _joined(groups: Integers, column: Column) -> Integers:
 
 def roles_named_by(column: Column, settings: Settings) -> np.ndarray | None:
     """Each case's role, or None if the column names groups. A blank means training."""
-    role_of = {word: role for role, words in _ROLE_WORDS.items() for word in words}
-    roles = [role_of.get(label_key(label_text(level)), "") for level in column.levels]
+    roles = list(map(role_named, column.levels))
     if not any(roles):
         return None
     if "" in roles:

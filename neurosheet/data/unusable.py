@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from neurosheet.core.arrays import Floats
-from neurosheet.data.table import Column
+from neurosheet.core.setting import label_key
+from neurosheet.data.table import Column, Label
 
 _ID = r"id|ids|uid|uuid|guid|identifier|mrn|ssn"
 _NUMBERED = r"no|nr|num|number|n°|nº|#|code|key|ref|name"
@@ -26,9 +27,11 @@ _SAYS_COUNTER = re.compile(
 _SAYS_NAME = re.compile(r"(?:file|first|last|full|sur) ?name|file")
 _SAYS_NOTES = re.compile(r"(?:.* )?(?:notes?|comments?|remarks?|memo|bemerkung(?:en)?|kommentar)")
 _FILE_NAME = re.compile(r".+\.(?:txt|csv|dat|jpe?g|png|tiff?|bmp|wav|mp[34]|pdf|xlsx?)", re.I)
-_ROLE = re.compile(
-    r"(?:train(?:ing)?|test(?:ing)?|val(?:id(?:ate|ation)?)?|dev|hold-?out)(?: set)?"
-)
+_ROLE_WORDS = {
+    "train": ("train", "training", "learn", "learning", "fit"),
+    "validation": ("validation", "validate", "valid", "val", "dev"),
+    "test": ("test", "testing", "holdout"),
+}
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,12 @@ def header_words(column: Column) -> str:
     return " ".join(re.findall(r"[^\W_]+°?|[#№]", spaced.casefold()))
 
 
+def role_named(label: Label) -> str:
+    """train, validation or test, for a cell such as `Training set`; else ""."""
+    word = label_key(str(label)).removesuffix("set")
+    return next((role for role, words in _ROLE_WORDS.items() if word in words), "")
+
+
 def _is_constant(values: Floats) -> bool:
     low, high = float(values.min()), float(values.max())
     size = max(abs(low), abs(high))
@@ -106,7 +115,7 @@ def _flaw_of_whole_numbers(header: str, values: Floats) -> Flaw | None:
 def _flaw_of_words(column: Column, header: str, size: int) -> Flaw | None:
     different = len(column.levels)
     words = [str(level).casefold() for level in column.levels[:100]]
-    if all(map(_ROLE.fullmatch, words)):
+    if all(map(role_named, words)):
         return ROLES
     # A few plain words under "Subject" or "Animal" are categories.
     are_codes = different >= 20 or all(re.search(r"\d", word) for word in words)

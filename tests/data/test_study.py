@@ -86,8 +86,12 @@ def test_dates_in_order_put_the_latest_rows_in_the_test(step):
     assert study_of({"day": days, **curve()}).is_test[::step].tolist() == [False] * 48 + [True] * 12
 
 
-def test_a_column_can_name_the_roles():
-    roles = ["Train"] * 40 + ["validation"] * 5 + ["TEST"] * 15
+@pytest.mark.parametrize(
+    "words", [("Train", "validation", "TEST"), ("Training set", "dev set", "Hold-out set")]
+)
+def test_a_column_can_name_the_roles(words):
+    roles = np.repeat(words, [40, 5, 15])
+    assert found(study_of({"set": roles, **curve()}), "role-column")
     study = study_of({"set": roles, **curve()}, split="set", test_share=0.5)
     assert study.is_test.tolist() == [False] * 45 + [True] * 15
     assert study.training.validation.sum() == 5
