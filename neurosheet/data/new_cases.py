@@ -16,6 +16,7 @@ from neurosheet.data.encoding import Field
 from neurosheet.data.patterns import SAYS_NAME
 from neurosheet.data.reading import read_column_as
 from neurosheet.data.reading.cell import cell_text
+from neurosheet.data.reading.conventions import Conventions
 from neurosheet.data.study import blank_findings, refuse_huge_numbers
 from neurosheet.data.table import Column, Place, RawColumn, RawTable
 
@@ -94,7 +95,10 @@ def columns_as(raw: RawTable, fields: Sequence[Field]) -> tuple[Column, ...]:
         for field in fields
         if match_key(field.name) not in by_name
     )
-    columns = tuple(_column_as(raw, by_name[match_key(field.name)], field) for field in fields)
+    conventions = Conventions(raw)
+    columns = tuple(
+        _column_as(raw, by_name[match_key(field.name)], field, conventions) for field in fields
+    )
     raise_together(column.problem for column in columns if column.problem)
     return columns
 
@@ -110,11 +114,13 @@ def with_unseen_kept(raw: RawTable, column: Column) -> Column:
     return replace(column, values=values, levels=(*column.levels, ""))
 
 
-def _column_as(raw: RawTable, cells: RawColumn, field: Field) -> Column:
+def _column_as(raw: RawTable, cells: RawColumn, field: Field, conventions: Conventions) -> Column:
     if not (field.in_pattern and field.is_category):
-        return read_column_as(raw, cells, field.kind, field.levels, field.missing_codes)
-    halfway = (0.0,) * (field.levels == (-1, 1))  # as textbooks write a neuron that is not known
-    column = marks.read_marks(cells, field.levels, field.missing_codes + halfway)
+        return read_column_as(
+            raw, cells, field.kind, field.levels, field.missing_codes, conventions
+        )
+    unknown = (0.0,) if field.levels == (-1, 1) else ()  # Textbooks write 0 for "not known".
+    column = marks.read_marks(cells, field.levels, field.missing_codes + unknown)
     if problem := marks.third_value(raw.place, cells, column):
         raise NeurosheetError(problem)
     return column

@@ -59,12 +59,17 @@ def read_column_as(
     kind: ColumnKind,
     levels: Sequence[Label] | None,
     missing_codes: Sequence[Label],
+    conventions: Conventions | None = None,
 ) -> Column:
-    """Read new cases in the way that a model knows the column. No `levels`: any that it has."""
+    """Read new cases in the way that a model knows the column. No `levels`: any that it has.
+
+    Columns of one table should share its `conventions`, which are costly to work out.
+    """
     if isinstance(raw.place, PicturePlace):
         return picture_column(column, levels or ())
     levels = levels if kind == "category" else ()
-    return _read(Notes(raw.place, column), Conventions(raw), missing_codes, kind, levels)
+    conventions = conventions or Conventions(raw)
+    return _read(Notes(raw.place, column), conventions, missing_codes, kind, levels)
 
 
 def _parse_codes(text: str) -> list[Label]:
