@@ -24,10 +24,10 @@ ENCODINGS = (
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
     *("cp932", "cp949", "gb18030"),
 )
+DELIMITERS = ",;\t|"
 
-_DECLARED_DELIMITER = re.compile(r'(?i)"?sep=([^"\r\n])"?[,;\s]*')
-# A number with a decimal comma that has its line, or its place between semicolons or tabs, alone.
-_DECIMAL_COMMA = re.compile(r"(?<![^;\t\r\n])( *[-+]?\d+),(?=\d+([Ee][-+]?\d+)? ?%?(?![^;\t\r\n]))")
+# A number such as 1,5 that fills its line, or its place between two other delimiters.
+_DECIMAL_COMMA = re.compile(r"(?<![^;\t|\n])( *[-+]?\d+),(?=\d+([Ee][-+]?\d+)? ?%?(?![^;\t|\n]))")
 _FORMULA_START = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _SIGNED_NUMBER = re.compile(r"[-+][0-9]*[.,]?[0-9]+([Ee][-+]?[0-9]+)?%?")
 
@@ -47,7 +47,8 @@ class CsvFile:
         check_sheet(self.name, sheet, [SHEET])
         with plain_errors(self.name):
             text = io.TextIOWrapper(io.BytesIO(self._content), self._encoding(), newline="")
-            delimiter = _take_delimiter(text)
+            delimiter = _delimiter(islice(text, SAMPLE_LINES))
+            text.seek(0)
             check_cell_count(self.name, self._content.count(delimiter.encode()))
             grid = grid_of_rows(self.name, SHEET, self._rows(text, delimiter))
         return replace(grid, delimiter=delimiter)
@@ -88,17 +89,12 @@ class CsvFile:
             ) from None
 
 
-def _take_delimiter(text: io.TextIOWrapper) -> str:
-    """Leaves `text` at row 1, which is after a `sep=;` line: Excel does not show that one."""
-    if declared := _DECLARED_DELIMITER.fullmatch(text.readline(SAMPLE_LINE_LENGTH)):
-        return declared[1]
+def _delimiter(lines: Iterable[str]) -> str:
     from clevercsv import Detector
 
-    text.seek(0)
-    lines = [line[:SAMPLE_LINE_LENGTH].rstrip("\r\n") for line in islice(text, SAMPLE_LINES)]
-    text.seek(0)
-    sample = _DECIMAL_COMMA.sub(r"\1.", "\n".join(lines))
-    dialect = Detector().detect(sample.replace("\0", ""), delimiters=[",", ";", "\t"])
+    sample = "\n".join(line[:SAMPLE_LINE_LENGTH].rstrip("\r\n").replace("\0", "") for line in lines)
+    # Decimal commas are as regular as delimiters, and would cut each number in two.
+    dialect = Detector().detect(_DECIMAL_COMMA.sub(r"\1.", sample), delimiters=list(DELIMITERS))
     # A single column has no delimiter. A tab leaves its commas alone.
     return (dialect and dialect.delimiter) or "\t"
 

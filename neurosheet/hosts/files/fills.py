@@ -9,7 +9,7 @@ from neurosheet.core import limits
 from neurosheet.core.cells import Area, Fills
 from neurosheet.core.errors import NeurosheetError
 from neurosheet.core.words import quoted
-from neurosheet.hosts.files.sheet_xml import SheetXml, column_number
+from neurosheet.hosts.files.sheet_xml import SheetXml, column_at
 from neurosheet.hosts.package import Element, Package
 
 MOST_FILLS = 2_000_000
@@ -40,7 +40,7 @@ def xlsx_areas(package: Package, xml: SheetXml) -> Iterator[tuple[Area, str]]:
     for piece in xml if colors else ():
         for letters, digits, style in _STYLED_CELL.findall(piece):
             if color := colors.get(int(style)):
-                row, column = int(digits) - 1, column_number(letters)
+                row, column = int(digits) - 1, column_at(letters)
                 yield Area(row, column, row, column), color
 
 

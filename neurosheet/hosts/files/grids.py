@@ -76,11 +76,12 @@ def _batches(sheet: str, rows: Iterator[list[Any]], left: int) -> Iterator[Grid]
 
 
 def _as_cells(values: list[Any], shape: tuple[int, int]) -> tuple[Objects, Mask]:
-    """The cells, and which are filled. A batch of plain numbers needs no look at each value."""
+    """The cells, and which are filled. A full batch of numbers, or of texts, needs no changes."""
     types = set(map(type, values))
-    if str in types:
+    is_full = types == {float} or (types == {str} and all(map(str.strip, values)))
+    if str in types and not is_full:
         values = [None if type(value) is str and not value.strip() else value for value in values]
     if CellError in types:
         values = [ErrorValue(v.value) if type(v) is CellError else v for v in values]
     cells = np.fromiter(values, object, len(values)).reshape(shape)
-    return cells, np.ones(shape, bool) if types == {float} else np.not_equal(cells, np.array(None))
+    return cells, np.ones(shape, bool) if is_full else np.not_equal(cells, np.array(None))

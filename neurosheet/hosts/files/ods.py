@@ -35,7 +35,7 @@ _FIRST_TEXT = re.compile(rb"<text:p>([^<]*)")
 
 
 @dataclass
-class Layout:
+class Survey:
     """Where the cells of one sheet are, and what calamine does not tell about them."""
 
     rows: list[int] = field(default_factory=list)  # A run of empty rows counts as its first.
@@ -56,83 +56,83 @@ class Layout:
 
 class OdsReader:
     def __init__(self, name: str, package: Package) -> None:
-        self._package, self._layouts = package, _survey(name, package)
+        self._package, self._surveys = package, _survey_sheets(name, package)
         # calamine loads every sheet as it opens the file, so the limit is on all of them together.
-        needed = sum(layout.needed for layout in self._layouts.values())
+        needed = sum(survey.needed for survey in self._surveys.values())
         grids.check_cell_count(name, needed)
-        rectangles = sum(layout.rectangle for layout in self._layouts.values())
+        rectangles = sum(survey.rectangle for survey in self._surveys.values())
         self._is_closed_up = grids.is_mostly_gaps(rectangles, needed)
         content = package.content
         if self._is_closed_up:
             keep = ["mimetype", "META-INF/manifest.xml"]
-            content = with_part(package, CONTENT, _closed_up(package, self._layouts), keep)
+            content = with_part(package, CONTENT, _closed_up(package, self._surveys), keep)
         self.book = open_book(content)
 
     def read(self, place: str, sheet: str) -> Grid:
-        layout = self._layouts[sheet]
+        survey = self._surveys[sheet]
         grid = grid_of_sheet(place, self.book, sheet)
         if self._is_closed_up:
-            grid = grids.moved_back(grid, layout.rows, sorted(layout.columns))
-        if errors := [grids.grid_of_value(sheet, *error) for error in layout.errors]:
+            grid = grids.moved_back(grid, survey.rows, sorted(survey.columns))
+        if errors := [grids.grid_of_value(sheet, *error) for error in survey.errors]:
             grid = grids.overlay(place, sheet, [grid, *errors])
-        hidden = np.zeros(layout.height, bool)
-        for rows in layout.hidden_rows:
+        hidden = np.zeros(survey.height, bool)
+        for rows in survey.hidden_rows:
             hidden[rows.start : rows.stop] = True
-        return replace(grid, merged=tuple(layout.merged), hidden_rows=grid.rows[hidden[grid.rows]])
+        return replace(grid, merged=tuple(survey.merged), hidden_rows=grid.rows[hidden[grid.rows]])
 
     def fills(self, sheet: str) -> Fills:
         return fills_of(sheet, ods_areas(self._package, sheet))
 
 
-def _survey(name: str, package: Package) -> dict[str, Layout]:
-    layouts: dict[str, Layout] = {}
-    layout, rows, column = Layout(), range(0), 0
+def _survey_sheets(name: str, package: Package) -> dict[str, Survey]:
+    surveys: dict[str, Survey] = {}
+    survey, rows, column = Survey(), range(0), 0
     for piece in _content(package):
         for tag in _PLAIN_CELLS_OR_TAG.finditer(piece):
             kind, attributes = tag.groups()
             if kind is None:
                 columns = range(column, column + tag[0].count(b"</table:table-cell>"))
-                _note_filled(name, layout, rows, columns)
+                _note_filled(name, survey, rows, columns)
                 column = columns.stop
             elif kind == b"table":
-                layout = layouts[_attribute(attributes, b"name")] = Layout()
+                survey = surveys[_attribute(attributes, b"name")] = Survey()
                 rows = range(0)
             elif kind == b"table-row":
                 rows, column = range(rows.stop, rows.stop + _repeats(attributes)), 0
-                layout.rows.append(rows.start)
+                survey.rows.append(rows.start)
                 if _attribute(attributes, b"visibility") in ("collapse", "filter"):
-                    layout.hidden_rows.append(rows)
+                    survey.hidden_rows.append(rows)
             else:
                 columns = range(column, column + _repeats(attributes))
-                _note_cell(name, layout, tag, rows, columns)
+                _note_cell(name, survey, tag, rows, columns)
                 column = columns.stop
-    return layouts
+    return surveys
 
 
 def _note_cell(
-    name: str, layout: Layout, tag: re.Match[bytes], rows: range, columns: range
+    name: str, survey: Survey, tag: re.Match[bytes], rows: range, columns: range
 ) -> None:
     attributes = tag[2]
     if b"-spanned" in attributes:
         height = int(_attribute(attributes, b"number-rows-spanned") or 1)
         width = int(_attribute(attributes, b"number-columns-spanned") or 1)
         top, left = rows.start, columns.start
-        layout.merged.append(Area(top, left, top + height - 1, left + width - 1))
+        survey.merged.append(Area(top, left, top + height - 1, left + width - 1))
     if _is_filled(attributes):
-        _note_filled(name, layout, rows, columns)
+        _note_filled(name, survey, rows, columns)
     if b"table:formula=" in attributes and (error := _error(tag)):
-        layout.errors.append((error, rows, columns))
+        survey.errors.append((error, rows, columns))
 
 
-def _note_filled(name: str, layout: Layout, rows: range, columns: range) -> None:
-    if layout.height < rows.stop or columns.stop - 1 not in layout.columns or len(columns) > 1:
+def _note_filled(name: str, survey: Survey, rows: range, columns: range) -> None:
+    if survey.height < rows.stop or columns.stop - 1 not in survey.columns or len(columns) > 1:
         if rows.stop > limits.CELLS or columns.stop > limits.SHEET_COLUMNS:
             raise DamagedPackage("a cell lies outside the sheet")
-        layout.columns.update(columns)
-        if layout.height < rows.stop:
-            grids.check_cell_count(name, layout.needed + (len(rows) - 1) * len(layout.columns))
-            layout.rows += rows[1:]
-            layout.height = rows.stop
+        survey.columns.update(columns)
+        if survey.height < rows.stop:
+            grids.check_cell_count(name, survey.needed + (len(rows) - 1) * len(survey.columns))
+            survey.rows += rows[1:]
+            survey.height = rows.stop
 
 
 def _is_filled(attributes: bytes) -> bool:
@@ -148,7 +148,7 @@ def _error(formula: re.Match[bytes]) -> ErrorValue | None:
     return None if b"office:value-type" in formula[2] or has_paragraph else UNCALCULATED
 
 
-def _closed_up(package: Package, layouts: dict[str, Layout]) -> Iterator[bytes]:
+def _closed_up(package: Package, surveys: dict[str, Survey]) -> Iterator[bytes]:
     """The XML with each run of empty rows cut to one, and without the unused columns."""
     used_rows: list[int] = []
     used_columns: list[int] = []
@@ -158,8 +158,8 @@ def _closed_up(package: Package, layouts: dict[str, Layout]) -> Iterator[bytes]:
         nonlocal used_rows, used_columns, row, column
         kind, attributes = tag.groups()
         if kind == b"table":
-            layout = layouts[_attribute(attributes, b"name")]
-            used_rows, used_columns, row = layout.rows, sorted(layout.columns), 0
+            survey = surveys[_attribute(attributes, b"name")]
+            used_rows, used_columns, row = survey.rows, sorted(survey.columns), 0
             return tag[0]
         repeats = _repeats(attributes)
         if kind == b"table-row":

@@ -3,9 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 
-from neurosheet.core.cells import Area, column_letters
+from neurosheet.core.cells import Area, column_letters, column_number
 from neurosheet.hosts.files.values import pieces
 from neurosheet.hosts.package import Package, part_key
 
@@ -31,10 +30,8 @@ _ROW_OR_CELL = re.compile(rb"<(c|row)(?=[\s/>])([^>]*)>")
 _OWN_ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,3})(\d{1,7})["']""")
 
 
-@cache
-def column_number(letters: bytes) -> int:
-    """A is 0, AA is 26."""
-    return sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1])) - 1
+def column_at(letters: bytes) -> int:
+    return column_number(letters.decode())
 
 
 class SheetXml:
@@ -85,12 +82,12 @@ class Survey:
     @property
     def rectangle(self) -> int:
         """How many cells lie between A1 and the last filled row and column."""
-        return self.height * (max(map(column_number, self.letters), default=0) + 1)
+        return self.height * (max(map(column_at, self.letters), default=0) + 1)
 
     def uncalculated(self) -> list[tuple[list[int], int]]:
         """The rows and the column of formulas whose result is not in the file."""
         found = [*self._valueless.items(), *self._zeros.items()]
-        return [(rows, column_number(letters)) for letters, rows in found]
+        return [(rows, column_at(letters)) for letters, rows in found]
 
     def add(self, piece: bytes) -> None:
         self._measure(piece)
@@ -130,7 +127,7 @@ class Survey:
 
 
 def _area(left: bytes, top: bytes, right: bytes, bottom: bytes) -> Area:
-    return Area(int(top) - 1, column_number(left), int(bottom) - 1, column_number(right))
+    return Area(int(top) - 1, column_at(left), int(bottom) - 1, column_at(right))
 
 
 def _with_addresses(piece: bytes, row: int) -> bytes:
@@ -143,7 +140,7 @@ def _with_addresses(piece: bytes, row: int) -> bytes:
         if tag[1] == b"row":
             row, column = int(own[2]) if own else row + 1, -1
             return b'<row r="%d"%b>' % (row, others)
-        column = column_number(own[1].upper()) if own else column + 1
+        column = column_at(own[1].upper()) if own else column + 1
         letters = column_letters(column).encode()
         return b'<c r="%b%d"%b>' % (letters, int(own[2]) if own else row, others)
 

@@ -14,7 +14,7 @@ from neurosheet.hosts.files.sheet_xml import (
     EMPTY_CELL,
     SheetXml,
     Survey,
-    column_number,
+    column_at,
 )
 from neurosheet.hosts.files.values import grid_of_sheet, open_book, with_part
 from neurosheet.hosts.package import DamagedPackage, Package, part_key
@@ -68,7 +68,7 @@ class XlsxReader:
     def _read_values(self, place: str, sheet: str, xml: SheetXml, survey: Survey) -> Grid:
         if not grids.is_mostly_gaps(survey.rectangle, survey.filled):
             return grid_of_sheet(place, self.book, sheet)
-        rows, columns = _used_rows(xml), sorted(map(column_number, survey.letters))
+        rows, columns = _used_rows(xml), sorted(map(column_at, survey.letters))
         grids.check_cell_count(place, len(rows) * len(columns))
         if not grids.is_mostly_gaps(survey.rectangle, len(rows) * len(columns)):
             return grid_of_sheet(place, self.book, sheet)  # The gaps are not whole rows or columns.

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from neurosheet.core.cells import ErrorValue
 from neurosheet.core.errors import NeurosheetError
+from neurosheet.data.reading import find_table
 from neurosheet.hosts.files import csv_bytes
 from neurosheet.hosts.files.delimited import CsvFile
 from tests.hosts.files.making import filled
@@ -50,7 +51,7 @@ def test_the_only_accent_may_come_late():
         ("x,y\n" + "1,5\n" * 500, [["x", "y"]] + [["1", "5"]] * 500),
         ('name, note\nBo, "a, b"\n', [["name", "note"], ["Bo", "a, b"]]),
         ("name,size\n'Bo,5\" pipe\n", [["name", "size"], ["'Bo", '5" pipe']]),
-        ("sep=;\na,b,c;d\n", [["a,b,c", "d"]]),
+        ("x|y\n1,5|2,5\n", [["x", "y"], ["1,5", "2,5"]]),
         ("\n \n", []),
         ("name,note\nBo,a\0b\nAl\n", [["name", "note"], ["Bo", "a\0b"], ["Al", None]]),
     ],
@@ -60,9 +61,17 @@ def test_dialects(text, rows):
 
 
 def test_rows_are_numbered_as_a_spreadsheet_shows_them():
-    grid = read('sep=;\r\nTitle\r\n\r\n;"two\r\nlines";y\r\n; ;\r\n;1;2\r\n', "utf-8-sig")
+    grid = read('Title\r\n\r\n;"two\r\nlines";y\r\n; ;\r\n;1;2\r\n', "utf-8-sig")
     assert filled(grid) == {"A1": "Title", "B3": "two\r\nlines", "C3": "y", "B5": "1", "C5": "2"}
     assert grid.delimiter == ";"
+
+
+@pytest.mark.parametrize("delimiter", ",;\t|")
+@pytest.mark.parametrize("rows", [["y", "1", "5"], ["x y", "1 4", "5 2"], ["a b c", "1 4 2"]])
+def test_a_line_that_declares_the_delimiter_is_no_part_of_the_table(delimiter, rows):
+    table = find_table(read("\n".join([f"sep={delimiter}", *rows]).replace(" ", delimiter)))
+    columns = [(column.name, *column.cells) for column in table.columns]
+    assert list(map(" ".join, zip(*columns, strict=True))) == rows
 
 
 FIELDS = st.sampled_from(["1", "-20", "1,5", "2.75", "1.234,5", "O'Neil", "a, b", "x\ny", '5" é'])
@@ -72,7 +81,7 @@ FIELDS = st.sampled_from(["1", "-20", "1,5", "2.75", "1.234,5", "O'Neil", "a, b"
     st.integers(2, 5).flatmap(
         lambda width: st.lists(st.lists(FIELDS, min_size=width, max_size=width), min_size=5)
     ),
-    st.sampled_from(",;\t"),
+    st.sampled_from(",;\t|"),
     st.sampled_from(["", "Results, spring run\r\n\r\n"]),
 )
 def test_a_table_is_read_back_in_any_dialect(rows, delimiter, title):
