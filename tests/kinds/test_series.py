@@ -165,6 +165,21 @@ def test_auto_learns_a_tank_that_overflows():
     assert free_run_error() < free_run_error(hidden_layers="none") / 2
 
 
+def test_auto_learns_the_next_step_of_a_chaotic_series():
+    y = [0.3]
+    for _ in range(199):
+        y.append(3.9 * y[-1] * (1 - y[-1]))
+    model = neurosheet.fit({"y": y}, feedback_delays="auto")
+    assert model.report["test"]["rmse"] < np.std(y) / 10
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_auto_keeps_a_linear_model_for_a_short_random_walk(seed):
+    y = np.random.default_rng(seed).normal(size=90).cumsum()
+    (member,) = neurosheet.fit({"y": y}, feedback_delays=2).members
+    assert len(member.network.matrices) == 1
+
+
 def test_auto_finds_a_late_input_and_a_season():
     rng = np.random.default_rng(0)
     u = rng.normal(size=400)

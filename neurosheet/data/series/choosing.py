@@ -47,14 +47,13 @@ def choose_lags(
 def _cycles(line: Timeline, end: int) -> list[int]:
     """The delays at which the changes of the first target echo most, the strongest first."""
     changes = np.diff(line.values[:end, 0])
-    changes = (
-        np.nan_to_num(changes - np.nanmean(changes)) if np.isfinite(changes).any() else changes[:0]
-    )
-    if len(changes) < 12 or not changes.any():
+    if len(changes) < 12 or np.isnan(changes).all():
         return []
-    echo = np.fft.irfft(np.abs(np.fft.rfft(changes, 2 * len(changes))) ** 2)[
-        : len(changes) // 3 + 2
-    ]
+    changes = np.nan_to_num(changes - np.nanmean(changes))
+    if not changes.any():
+        return []
+    power = np.abs(np.fft.rfft(changes, 2 * len(changes))) ** 2
+    echo = np.fft.irfft(power)[: len(changes) // 3 + 2]  # the autocorrelation
     echo, middle = echo / echo[0], np.arange(3, min(len(echo) - 1, 400))
     is_peak = (echo[middle] > echo[middle - 1]) & (echo[middle] >= echo[middle + 1])
     peaks = middle[is_peak & (echo[middle] > max(0.2, 3 / np.sqrt(len(changes))))]

@@ -39,8 +39,8 @@ def series_roles(table: Table, settings: Settings) -> tuple[Roles, Column | None
     roles = assign_roles(rest, settings, needs_inputs=False)
     roles = replace(roles, inputs=()) if has_none else roles
     if not roles.inputs and not settings.given(FEEDBACK_DELAYS):
-        message = "Delays are earlier values of the inputs, and there are none. To predict "
-        message += (
+        message = (
+            "Delays are earlier values of the inputs, and there are none. To predict "
             f"{quoted(roles.targets[0].name)} from its own past, set Feedback delays instead."
         )
         raise settings.error(DELAYS, message)
@@ -79,9 +79,8 @@ def _likely_time_column(columns: Sequence[Column]) -> Column | None:
         if is_year(column):
             time, parts = _completed(column, columns)
             return len(parts) > 1 and _is_once_each(time)
-        return (dates := as_dates(column)) is not None and _is_once_each(
-            _completed(dates, columns)[0]
-        )
+        dates = as_dates(column)
+        return dates is not None and _is_once_each(_completed(dates, columns)[0])
 
     tests = (lambda column: column.kind == "date", is_calendar, is_counted)
     return next((column for test in tests for column in columns if test(column)), None)

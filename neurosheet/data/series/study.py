@@ -72,11 +72,8 @@ def prepare_series(
         *roles.findings,
         *_about_time(line, has_targets, periods),
         *line.findings,
-        *(
-            f
-            for each in (CONFLICTS, CONFLICT_RADIUS)
-            for f in settings.no_effect(each, "a series keeps its rows")
-        ),
+        *settings.no_effect(CONFLICTS, "a series keeps its rows"),
+        *settings.no_effect(CONFLICT_RADIUS, "a series keeps its rows"),
         *(() if roles.inputs else settings.no_effect(DELAYS, "there are no inputs")),
     )
     return SeriesStudy(

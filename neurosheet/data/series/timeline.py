@@ -181,17 +181,13 @@ def _gaps(place: Place, periods: Integers, time: Column | None) -> list[Finding]
     missing = np.maximum(np.diff(periods[order]) - 1, 0)
     if not missing.any():
         return []
-    what = (
-        ("period is missing", "periods are missing")
-        if time
-        else ("row was skipped", "rows were skipped")
-    )
-    found = f"{count(int(missing.sum()), *what)}, just before the rows that are listed."
+    lost = int(missing.sum())
+    skipped = count(lost, "row was skipped", "rows were skipped")
+    what = count(lost, "period is missing", "periods are missing") if time else skipped
+    found = f"{what}, just before the rows that are listed."
     done = "Rows whose delays reach into a gap were not trained on. Forecasts step through it."
     cells = place.whole_rows(order[1:][missing > 0])
-    return [
-        Finding("gap-in-time", found, done, cells, serious=int(missing.sum()) > len(periods) / 10)
-    ]
+    return [Finding("gap-in-time", found, done, cells, serious=lost > len(periods) / 10)]
 
 
 def _blanks(place: Place, inputs: Sequence[Column]) -> list[Finding]:

@@ -1,5 +1,6 @@
 """Linear or not? Which of the models that were tried on a series are kept."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from neurosheet.engine.network import Network
 from neurosheet.kinds.series.trend import has_trend
 from neurosheet.model.horizons import is_driven
 
-_CLEAR_GAIN, _ABOUT_EQUAL = 0.8, 2  # in squared error
+_CLEAR_GAIN, _LARGE_GAIN, _ABOUT_EQUAL = 0.8, 0.5, 2  # in squared error
 _MANY_CASES = 500  # A network can fit fewer closely, whatever lies behind them.
 _SHARES = np.array([0.368, 0.632])  # of the two errors, as in Efron's .632 estimate
 
@@ -22,6 +23,8 @@ class Trial:
     network: Network  # a member for each fold
     history: History
     errors: Floats  # (2, members): on the steps that each learned from, and on those held out
+    one_step_error: float  # on those held out
+    run_length: int  # of the runs that it was trained on
 
     @property
     def error(self) -> float:
@@ -42,16 +45,30 @@ class Trial:
 def kept_of(lines: list[Trial], networks: list[Trial], data: Dataset) -> list[Trial]:
     """The simplest, unless another is clearly better."""
     line = min(lines, key=lambda each: each.error / (1 if each is lines[0] else _CLEAR_GAIN))
-    is_trending = has_trend(data)
-    if is_trending and not is_driven(data):
+    if has_trend(data) and not is_driven(data):
         # Filling in between known stretches flatters a network. The last member goes beyond them.
         networks = [each for each in networks if each.errors[1, -1] < line.errors[1, -1]]
-    trusts_fit = is_driven(data) and not is_trending and len(data) >= _MANY_CASES
-    score = _likely_error if trusts_fit else lambda each: each.error
-    best = min(map(score, networks), default=np.inf)
-    if not best < _CLEAR_GAIN * score(line):
+    score, gain = _contest(data)
+    best = min(networks, key=score, default=line)
+    if not score(best) < gain * score(line):
         return [line]
-    return [each for each in networks if score(each) <= _ABOUT_EQUAL * best]
+    alike = (each for each in networks if each.run_length == best.run_length)
+    return [each for each in alike if score(each) <= _ABOUT_EQUAL * score(best)]
+
+
+def _contest(data: Dataset) -> tuple[Callable[[Trial], float], float]:
+    """How trials are scored, and the share of the linear model's score that a network must beat."""
+    if not is_driven(data):
+        # A series alone has few independent stretches, and a small gain on them seldom lasts.
+        return _near_and_far_error, _LARGE_GAIN
+    if len(data) >= _MANY_CASES and not has_trend(data):
+        return _likely_error, _CLEAR_GAIN
+    return lambda trial: trial.error, _CLEAR_GAIN
+
+
+def _near_and_far_error(trial: Trial) -> float:
+    """Far ahead, a chaotic series defeats every model alike. So the next step counts as much."""
+    return float(np.sqrt(trial.one_step_error) * np.sqrt(trial.error))
 
 
 def _likely_error(trial: Trial) -> float:

@@ -32,7 +32,7 @@ from neurosheet.kinds.series import trend
 from neurosheet.kinds.series.choice import Trial, kept_of
 from neurosheet.kinds.series.tuning import FOLDS, Course
 from neurosheet.model.fitted import Fitted, Tried
-from neurosheet.model.horizons import horizon_of
+from neurosheet.model.horizons import horizon_of, is_driven
 from neurosheet.model.model import Member, Model
 
 _SIZES = (5, 8)
@@ -63,13 +63,15 @@ class SeriesSearch:
             rng = holding_out.random_stream(self.settings[SEED], holding_out.WEIGHTS)
             starts = (self._start(course, size, rng) for size in self.sizes)
             networks = [
-                self._network(course, n, scaled) for n in starts if not observer.wants_stop()
+                self._network(course, start, steps, scaled)
+                for start in starts
+                for steps in self._run_lengths(course)
+                if not observer.wants_stop()
             ]
             kept = kept_of(lines, networks, data)
             members = [member for each in kept for member in each.members]
-            is_done = (
-                kept[0].is_linear or course.given_validation is not None or observer.wants_stop()
-            )
+            has_more_rows = not kept[0].is_linear and course.given_validation is None
+            is_done = not has_more_rows or observer.wants_stop()
             members = members if is_done else self._finished(course, kept, observer)
         fitted = self._fitted([*lines, *networks], kept, members, conditioning)
         if observer.wants_stop():
@@ -80,10 +82,11 @@ class SeriesSearch:
     def largest_outcome(self) -> Fitted:
         conditioning, history = Conditioning.none(self._linear), longest_history(self._rules)
         course, rng = Course.of(self.data, self.encoding, conditioning), np.random.default_rng(0)
-        line = Trial("", Network.zeros(self._linear), history, np.ones((2, 1)))
+        line = Trial("", Network.zeros(self._linear), history, np.ones((2, 1)), 1, 1)
         networks = [
-            Trial("", self._start(course, size, rng), history, np.ones((2, 1)))
+            Trial("", self._start(course, size, rng), history, np.ones((2, 1)), 1, steps)
             for size in self.sizes
+            for steps in self._run_lengths(course)
         ]
         kept = networks or [line]
         members = [member for each in kept for member in each.members]
@@ -101,19 +104,22 @@ class SeriesSearch:
     def _horizon(self) -> int:
         return horizon_of(self.data, self.settings)
 
-    def _run_length(self, course: Course) -> int:
-        return self._horizon if len(course.loop.delays) else 1
+    def _run_lengths(self, course: Course) -> list[int]:
+        """To train on. Long runs see through noise, but teach nothing where there is chaos."""
+        if not len(course.loop.delays):
+            return [1]
+        return [self._horizon] if is_driven(self.data) else sorted({1, self._horizon})
 
     def _lines(self, course: Course, observer: Observer) -> list[Trial]:
         network = Network(self._linear, _lines_of_folds(course, 1e-7).reshape(FOLDS, -1))
-        errors = course.errors(network, self._horizon)
         own = np.mean((course.steps.inputs[0] @ network.matrices[0].mT - course.steps.targets) ** 2)
         reading = Reading(1, float(own))
         history = History((reading,), StopReason.SOLVED, reading, 1, 1)
-        solved = Trial("Linear, fitted one step ahead", network, history, errors)
+        solved = self._scored("Linear, fitted one step ahead", course, network, history, 1)
         if not len(course.loop.delays) or self._horizon == 1:
             return [solved]
-        return [solved, self._tuned("Linear, trained running freely", course, network, observer)]
+        name = "Linear, trained running freely"
+        return [solved, self._tuned(name, course, network, self._horizon, observer)]
 
     def _start(self, course: Course, size: int, rng: np.random.Generator) -> Network:
         """The linear model, beside neurons that add nothing to it yet."""
@@ -126,24 +132,32 @@ class SeriesSearch:
         inner.matrices[1][:] = 0
         return trend.with_shortcut(inner, _lines_of_folds(course, 1e-5), fixed)
 
-    def _network(self, course: Course, start: Network, observer: Observer) -> Trial:
+    def _network(self, course: Course, start: Network, steps: int, observer: Observer) -> Trial:
         first = Rules(_FIRST_EPOCHS, log_every=_FIRST_EPOCHS)
         network, _ = course.tune(start, 1, first, _DECAY / 10, observer)
         name = f"{FOLDS} networks of {start.layout.sizes[-2]} tanh neurons beside a linear shortcut"
-        return self._tuned(name, course, network, observer)
+        name += ", fitted one step ahead" if steps < max(self._run_lengths(course)) else ""
+        return self._tuned(name, course, network, steps, observer)
 
-    def _tuned(self, name: str, course: Course, start: Network, observer: Observer) -> Trial:
-        horizon = self._run_length(course)
+    def _tuned(
+        self, name: str, course: Course, start: Network, steps: int, observer: Observer
+    ) -> Trial:
         decay = self.settings.get(s.WEIGHT_DECAY, _DECAY * (len(start.matrices) > 1))
-        network, history = course.tune(start, horizon, self._rules, float(decay), observer)
+        network, history = course.tune(start, steps, self._rules, float(decay), observer)
         if history.reason == StopReason.DIVERGED:  # It was left as it began.
             history = replace(history, reason=StopReason.CONVERGED)
         history = replace(history, measure=_MEASURE)
-        return Trial(name, network, history, course.errors(network, self._horizon))
+        return self._scored(name, course, network, history, steps)
+
+    def _scored(
+        self, name: str, course: Course, network: Network, history: History, steps: int
+    ) -> Trial:
+        errors, one_step = course.errors(network, self._horizon), course.errors(network, 1)
+        return Trial(name, network, history, errors, float(one_step[1].mean()), steps)
 
     def _finished(self, course: Course, kept: list[Trial], observer: Observer) -> list[Network]:
         """The members, once they have learned from the stretches that they held out too."""
-        course, horizon = course.holding_none_out(), self._run_length(course)
+        course, horizon = course.holding_none_out(), kept[0].run_length
         stacks = [each.network for each in kept]
         usual = min(course.decay_for(each, horizon) for each in stacks)
         decay = float(self.settings.get(s.WEIGHT_DECAY, usual))
@@ -195,9 +209,8 @@ class SeriesSearch:
 
 def plan_search(data: Dataset, settings: Settings) -> SeriesSearch | None:
     """None if the user has said something about the network that a search could not obey."""
-    if settings.given(s.HIDDEN_LAYERS) or not lets_linear_compete(
-        settings, Linear(), SquaredError()
-    ):
+    is_free = lets_linear_compete(settings, Linear(), SquaredError())
+    if settings.given(s.HIDDEN_LAYERS) or not is_free:
         return None
     encoding = fit_encoding(data, settings[SCALING], None, (0, 1))
     inputs, outputs = encoding.plain_inputs, encoding.outputs

@@ -40,9 +40,8 @@ class Course:
         assert data.times is not None
         inputs, targets = encoding.encode_inputs(data.inputs), encoding.encode_targets(data.targets)
         loop = _conditioned(loop_of(encoding), conditioning)
-        validation = (
-            data.validation if data.validation is not None and data.validation.any() else None
-        )
+        has_validation = data.validation is not None and data.validation.any()
+        validation = data.validation if has_validation else None
         return cls(conditioning.cases(inputs, targets, np.float64), data.times, loop, validation)
 
     def held_out(self, members: int) -> Mask:

@@ -55,12 +55,9 @@ class SeriesView(View):
         errors = {name: _plain(each.mean()) for name, each in scores.overall.items()}
         others = {name.lower().replace(" ", "_"): e for name, e in errors.items() if name != MODEL}
         future = forecast_cases(self.model, future_of(scores.study.line, result.settings))
-        answers = (
-            self.model.answers(future.inputs) if future else [np.zeros(0)] * len(self.model.targets)
-        )
-        forecast = {
-            name: each.tolist() for name, each in zip(self.model.targets, answers, strict=True)
-        }
+        names = self.model.targets
+        answers = self.model.answers(future.inputs) if future else [np.zeros(0)] * len(names)
+        forecast = {name: each.tolist() for name, each in zip(names, answers, strict=True)}
         return super().figures(result) | {
             "free_run": {"rmse": errors[MODEL], **others},
             "forecast": forecast,
