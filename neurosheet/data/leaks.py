@@ -5,7 +5,7 @@ import numpy as np
 from neurosheet.core.arrays import Floats, Integers
 from neurosheet.core.findings import Finding
 from neurosheet.core.words import quoted
-from neurosheet.data.dataset import Dataset, numbered
+from neurosheet.data.dataset import Dataset
 from neurosheet.data.keys import case_keys
 from neurosheet.data.table import Column, Place
 
@@ -50,11 +50,16 @@ def _one_of_each(data: Dataset, keys: Integers) -> Dataset:
 
 def _given_away(column: Column, target: Column, slack: float = 1) -> float:
     """The share of the target that the column tells, if it is suspiciously high; else 0."""
-    known = ~np.isnan(column.values)
+    x, y = column.values, target.values
     if column.kind == "category":  # Here a blank can be the giveaway: a date of death, say.
-        known[:] = True
-    x, y = np.nan_to_num(column.values[known], nan=-1), target.values[known]
-    if len(x) < max(_FEWEST_CASES, len(known) / 2) or np.ptp(x) == 0 or np.ptp(y) == 0:
+        x = np.nan_to_num(x, nan=-1)
+    elif (is_gap := np.isnan(x)).any():
+        x, y = x[~is_gap], y[~is_gap]
+    if len(x) < max(_FEWEST_CASES, len(column.values) / 2):
+        return 0
+    order = x.argsort(kind="stable")
+    x, y = x[order], y[order]
+    if x[0] == x[-1] or (y == y[0]).all():
         return 0
     if target.kind != "category":
         explained = _explained_variance(x, y, is_ordered=column.kind != "category")
@@ -65,23 +70,24 @@ def _given_away(column: Column, target: Column, slack: float = 1) -> float:
 
 
 def _explained_variance(x: Floats, y: Floats, is_ordered: bool) -> float:
+    """The share of y's variance that x explains. The cases are in order of x."""
+    x, y = (x - x.sum() / len(x)) / (x[-1] - x[0]), y - y.sum() / len(y)
+    y /= np.abs(y).max()
+    steps, is_tie = y[1:] - y[:-1], x[1:] == x[:-1]
+    steps = steps[is_tie] if np.count_nonzero(is_tie) > len(steps) / 2 else steps
     # Between neighbours in x, the mean squared step of y is twice the variance that x leaves.
-    order = np.argsort(x, kind="stable")
-    x, y = (x[order] - x.mean()) / np.ptp(x), (y[order] - y.mean()) / np.ptp(y)
-    steps, is_tie = np.diff(y), np.diff(x) == 0
-    steps = steps[is_tie] if is_tie.mean() > 0.5 else steps
-    by_neighbours = 1 - np.mean(steps**2) / (2 * y.var())
+    by_neighbours = 1 - (steps @ steps / len(steps)) / (2 * (y @ y) / len(y))
     by_line = (x @ y) ** 2 / ((x @ x) * (y @ y)) if is_ordered else 0
     return float(max(by_neighbours, by_line))
 
 
 def _share_wrong(x: Floats, y: Floats) -> float:
-    """How often the best rule on x alone would give the wrong class."""
-    values, classes = numbered(x), y.astype(int)
+    """How often the best rule on x alone would give the wrong class. x is in order."""
+    values, classes = np.cumsum(np.diff(x, prepend=x[0]) > 0), y.astype(int)
     if values.max() < min(_FEW_VALUES, len(x) / 5):
         votes = np.zeros((values.max() + 1, classes.max() + 1))
         np.add.at(votes, (values, classes), 1)
         return float(1 - votes.max(axis=1).sum() / len(x))
     # One odd case differs from the neighbours on both sides. A border between classes is no error.
-    changes = np.count_nonzero(np.diff(classes[np.argsort(x, kind="stable")]))
+    changes = np.count_nonzero(np.diff(classes))
     return float(max(changes - classes.max(), 0) / 2 / len(x))

@@ -16,7 +16,8 @@ def named_columns(
     columns: Sequence[Column], settings: Settings, setting: Setting[Any], problems: list[str]
 ) -> list[Column]:
     """The columns in the order typed. Each unknown name adds a message to `problems`."""
-    typed = settings.get(setting, ())
+    if not (typed := settings.get(setting, ())):
+        return []
     by_key = {_key(column.name): column for column in columns}
     # Of `Size` and `size`, the second was renamed `size (2)`. Its exact spelling still finds it.
     by_spelling = {re.sub(r" \(\d+\)$", "", column.name): column for column in reversed(columns)}

@@ -10,37 +10,33 @@ from neurosheet.core.words import count, quoted
 from neurosheet.data.encoding import BLANK, label_text
 from neurosheet.data.reading.categories import label_of
 from neurosheet.data.reading.cell import Sort, cell_key, read_cell
-from neurosheet.data.reading.scan import distinct, spread
+from neurosheet.data.reading.scan import distinct, evenly_spaced
 from neurosheet.data.table import Column, Label, Place, RawColumn
 
 UNKNOWN = "?"
 _OTHER = -1.0  # stands for a value that is neither of the two
 _PAIRS: list[tuple[Label, Label]] = [(0.0, 1.0), (-1.0, 1.0), (False, True), ("no", "yes")]
 _OFF = ("-1", ".", "-", "_", "·", "0", "false", "no", "n", "off", "o", "white")
-_MOST_WITH_SLIPS = (
-    8  # values in a column. With more, it holds amounts or names, not mistyped marks.
-)
+_MOST_WITH_SLIPS = 8  # A column with more values holds amounts or names, not mistyped marks.
 USUAL_MARKS = {*_OFF, "1", "true", "yes", "y", "on", "x", "#", "+", "*", "black"}
 _SAMPLE = 2_000  # rows
 
 
 def key_of(cell: object) -> str:
     """What is compared: 1, "1" and "+1" are one value, and so are x and X. A blank is ""."""
-    return "" if cell != cell else cell_key(_label(cell))
+    return cell_key(_label(cell))
 
 
 def _label(cell: object) -> Label:
     reading = read_cell(cell)
-    if reading.sort != Sort.NUMBER:
-        return label_of(cell)
-    return (reading.second if np.isnan(reading.first) else reading.first) + 0.0
+    return reading.value + 0.0 if reading.sort == Sort.NUMBER else label_of(cell)
 
 
 class Tally:
     """How often each value stands in a column, and how it is written."""
 
     def __init__(self, column: RawColumn, codes: Iterable[Label] = ()) -> None:
-        cells, index = distinct(column.cells[spread(len(column.cells), _SAMPLE)])
+        cells, index = distinct(column.cells[evenly_spaced(len(column.cells), _SAMPLE)])
         unknown = {"", UNKNOWN, *map(key_of, codes)}
         self.counts: Counter[str] = Counter()
         self.cells: dict[str, object] = {}

@@ -56,8 +56,7 @@ def _names(raw: RawTable, inputs: Sequence[Column]) -> Objects | None:
     taken = {column.position for column in inputs}
     for column in raw.columns:
         if column.position not in taken and SAYS_NAME.fullmatch(match_key(column.name)):
-            cells = column.cells.tolist()
-            return np.array([(cell == cell and cell_text(cell)) or None for cell in cells], object)
+            return np.array([cell_text(cell) or None for cell in column.cells.tolist()], object)
     return None
 
 
@@ -88,9 +87,8 @@ def columns_as(raw: RawTable, fields: Sequence[Field]) -> tuple[Column, ...]:
     by_name = {match_key(column.name): column for column in raw.columns}
     needed = {match_key(field.name) for field in fields}
     others = [column.name for key, column in by_name.items() if key not in needed]
-    where = f"{raw.place.sheet}: " if raw.place.sheet else ""
     raise_together(
-        f"{where}There is no column {quoted(field.name)}, which the model needs."
+        f"{raw.place.prefix}There is no column {quoted(field.name)}, which the model needs."
         f"{suggestion(field.name, others)} Add a column with that header; its cells may be blank."
         for field in fields
         if match_key(field.name) not in by_name

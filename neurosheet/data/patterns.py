@@ -87,8 +87,7 @@ class PatternReader:
         rows = self.raw.place.rows.tolist()
         cells = self.cells[labels.position].cells.tolist() if labels else [None] * len(rows)
         return tuple(
-            (cell == cell and cell_text(cell)) or f"row {row + 1}"
-            for cell, row in zip(cells, rows, strict=True)
+            cell_text(cell) or f"row {row + 1}" for cell, row in zip(cells, rows, strict=True)
         )
 
     @staticmethod

@@ -11,6 +11,7 @@ from neurosheet.core.errors import NeurosheetError
 from neurosheet.data.dataset import Dataset
 from neurosheet.data.encoding import Encoding, Field, Ramp, Signal
 from neurosheet.data.reading import far_values
+from neurosheet.data.reading.scan import evenly_spaced
 from neurosheet.data.settings import Scaling
 from neurosheet.data.table import Column
 
@@ -68,10 +69,10 @@ def with_ramps(encoding: Encoding, training: Dataset, count: int) -> Encoding:
     for n, (field, column) in enumerate(zip(encoding.inputs, training.inputs, strict=True)):
         if field.seen is None or not len(known := column.values[~np.isnan(column.values)]):
             continue
-        known = np.sort(np.clip(known, *field.seen))
-        edges = sorted(set(known[np.linspace(0, len(known) - 1, count + 1).round().astype(int)]))
+        steps = np.sort(known)[evenly_spaced(len(known), count + 1)]
+        edges = sorted(set(steps.clip(*field.seen).tolist()))
         if len(edges) > 2:
-            for low, high in pairwise(map(float, edges)):
+            for low, high in pairwise(edges):
                 signal = Signal(low, high - low, field.signals[0].if_blank, None, low, high)
                 ramps.append(Ramp(n, signal))
     return replace(encoding, ramps=tuple(ramps))

@@ -183,16 +183,16 @@ def _without_unused_classes(target: Column) -> Column:
 
 
 def refuse_too_little(place: Place, targets: Sequence[Column]) -> None:
-    where = f"{place.sheet}: " if place.sheet else ""
     if len(place.rows) < 2:
+        how_many = "only one" if len(place.rows) else "no"
         raise NeurosheetError(
-            f"{where}There is {'only one' if len(place.rows) else 'no'} row with a value for "
+            f"{place.prefix}There is {how_many} row with a value for "
             f"{listing(quoted(target.name) for target in targets)}. "
             "Add rows: a network learns from how cases differ."
         )
     raise_together(
-        f"{where}{quoted(target.name)} is the same in every row that has all its targets, so there "
-        "is nothing to learn. Add rows with other values, or name another column in Targets."
+        f"{place.prefix}{quoted(target.name)} is the same in every row that has all its targets, so "
+        "there is nothing to learn. Add rows with other values, or name another column in Targets."
         for target in targets
         if np.ptp(target.values) == 0
     )

@@ -29,6 +29,11 @@ class Place:
     left: int
     right: int
 
+    @property
+    def prefix(self) -> str:
+        """What a message about the whole table opens with."""
+        return f"{self.sheet}: " if self.sheet else ""
+
     def cells(self, cases: Iterable[int], column: int) -> tuple[str, ...]:
         """The addresses of some cases in one sheet column; only the first few of a long list."""
         rows = (int(self.rows[case]) for case in islice(cases, MOST_CELLS))

@@ -72,9 +72,8 @@ def _for_storing(
 
 def _refuse_nothing(table: Table, inputs: list[Column]) -> None:
     if not inputs or not len(table.place.rows):
-        where = f"{table.place.sheet}: " if table.place.sheet else ""
         raise NeurosheetError(
-            f"{where}There is no usable column. Add one that describes each case."
+            f"{table.place.prefix}There is no usable column. Add one that describes each case."
         )
 
 

@@ -14,6 +14,8 @@ from neurosheet.data.reading.numbers import read_number
 
 
 class Sort(IntEnum):
+    """The sort of thing that a cell holds. A whole column has a `ColumnKind`."""
+
     BLANK = 0
     NUMBER = 1
     DATE = 2
@@ -25,7 +27,7 @@ class Sort(IntEnum):
     FORMULA = 8  # with no stored value
 
 
-MEASURES = (Sort.NUMBER, Sort.DATE, Sort.TIME, Sort.TRUTH)
+MEASURES = (Sort.NUMBER, Sort.DATE, Sort.TIME, Sort.TRUTH)  # the sorts that have a value
 
 
 class Reading(NamedTuple):
@@ -37,6 +39,10 @@ class Reading(NamedTuple):
     sort: Sort
     first: float = math.nan
     second: float = math.nan
+
+    @property
+    def value(self) -> float:
+        return self.second if math.isnan(self.first) else self.first
 
 
 _GAP_WORD = re.compile(
@@ -65,11 +71,11 @@ def narrow(text: str) -> str:
 
 
 def cell_text(cell: object) -> str:
-    """A cell as a spreadsheet would show it."""
+    """A cell as a spreadsheet would show it. NaN is the blank of a table from Python."""
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, float):
-        return f"{cell:.15g}"
+        return "" if math.isnan(cell) else f"{cell:.15g}"
     return "" if cell is None else tidy(str(cell))
 
 

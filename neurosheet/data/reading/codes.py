@@ -79,6 +79,8 @@ def _looks_like_code(value: float) -> bool:
 
 def _own_codes(levels: Floats, counts: Integers) -> tuple[float, ...]:
     """Up to two codes at each end. They are tried together, because one can hide another."""
+    if len(levels) < 3 or counts[0] == counts[-1] == 1:
+        return ()
     for low, high in sorted(product(range(3), repeat=2), key=sum, reverse=True):
         ends = [*range(low), *range(len(levels) - high, len(levels))]
         if len(levels) - len(ends) < 2:

@@ -12,7 +12,7 @@ from neurosheet.data.reading.cell import MEASURES, Sort, cell_key, read_cell
 from neurosheet.data.reading.codes import code_findings, find_codes
 from neurosheet.data.reading.conventions import Conventions
 from neurosheet.data.reading.far import far_values
-from neurosheet.data.reading.measures import read_measures
+from neurosheet.data.reading.measures import read_measures, settled_values
 from neurosheet.data.reading.notes import GAPS, Notes
 from neurosheet.data.reading.pictures import picture_column
 from neurosheet.data.reading.scan import Scan, distinct, scan_cells
@@ -45,7 +45,7 @@ def read_table(raw: RawTable, settings: Settings) -> Table:
     guessed = dict(zip(numeric, guesses, strict=False))
     for index in numeric:
         notes = Notes(raw.place, raw.columns[index])
-        columns[index] = _screen(columns[index], notes, guessed.get(index, ()))
+        columns[index] = _without_codes(columns[index], notes, guessed.get(index, ()))
     kinds = {finding.kind for column in columns for finding in column.findings}
     findings = list(raw.findings)
     if codes and "missing-code" not in kinds:
@@ -77,7 +77,7 @@ def _parse_codes(text: str) -> list[Label]:
     readings = list(map(read_cell, text.split()))
     if any(reading.sort != Sort.NUMBER for reading in readings):
         return [text]
-    return [each.second if np.isnan(each.first) else each.first for each in readings]
+    return [each.value for each in readings]
 
 
 def _read(
@@ -89,21 +89,17 @@ def _read(
 ) -> Column:
     raw = notes.column
     scan = scan_cells(raw.cells)
-    if kind in (None, "number"):
-        scan = without_unit(notes, scan)
-    is_code = _are_codes(raw, scan, codes)
-    notes.add("missing-code", is_code, "a code for a missing value", GAPS)
-    scan.sorts[is_code] = Sort.BLANK
-    notes.add("error-cell", scan.holds(Sort.ERROR), "an error", GAPS, serious=True)
-    notes.refuse(
-        scan.holds(Sort.FORMULA),
-        "a formula has no stored value. Open the workbook in Excel or Calc, and save it.",
-    )
-    kind = kind or _kind(raw, scan)
-    if kind != "category":
-        values = read_measures(notes, scan, kind, conventions)
+    if scan.is_all_numbers and kind in (None, "number") and not codes:  # the usual column
+        kind, values = "number", settled_values(notes, scan, Sort.NUMBER, conventions)
     else:
-        values, levels = _read_words(notes, scan, levels)
+        if kind in (None, "number"):
+            scan = without_unit(notes, scan)
+        _take_out_gaps(notes, scan, codes)
+        kind = kind or _kind(raw, scan)
+        if kind == "category":
+            values, levels = _read_words(notes, scan, levels)
+        else:
+            values = read_measures(notes, scan, kind, conventions)
     return Column(
         raw.name,
         raw.position,
@@ -114,6 +110,18 @@ def _read(
         tuple(codes),
         tuple(notes.findings),
         notes.problem,
+    )
+
+
+def _take_out_gaps(notes: Notes, scan: Scan, codes: Sequence[Label]) -> None:
+    """Codes, errors and formulas without a value are gaps in a column of any kind."""
+    is_code = _are_codes(notes.column, scan, codes)
+    notes.add("missing-code", is_code, "a code for a missing value", GAPS)
+    scan.sorts[is_code] = Sort.BLANK
+    notes.add("error-cell", scan.holds(Sort.ERROR), "an error", GAPS, serious=True)
+    notes.refuse(
+        scan.holds(Sort.FORMULA),
+        "a formula has no stored value. Open the workbook in Excel or Calc, and save it.",
     )
 
 
@@ -165,7 +173,7 @@ def _are_slips(raw: RawColumn, scan: Scan, sort: Sort) -> bool:
     return bool(is_rare and repeats.sum() <= max(len(measures) > 1, len(measures) // 4))
 
 
-def _screen(column: Column, notes: Notes, guessed: tuple[float, ...]) -> Column:
+def _without_codes(column: Column, notes: Notes, guessed: tuple[float, ...]) -> Column:
     """Take the guessed codes out of a column of numbers, and name its far values."""
     values = column.values
     if guessed:
@@ -173,6 +181,8 @@ def _screen(column: Column, notes: Notes, guessed: tuple[float, ...]) -> Column:
         values = np.where(np.isin(values, guessed), np.nan, values)
     what, done = "a value far from all others", "Kept. Correct it if it is a slip."
     notes.add("far-value", far_values(values), what, done, serious=True)
+    if not (guessed or notes.findings):
+        return column
     return replace(
         column,
         values=values,

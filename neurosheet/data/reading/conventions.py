@@ -11,7 +11,7 @@ import numpy as np
 
 from neurosheet.core.arrays import Floats, Mask
 from neurosheet.data.reading.cell import Sort
-from neurosheet.data.reading.scan import Scan, scan_cells, spread
+from neurosheet.data.reading.scan import Scan, evenly_spaced, scan_cells
 from neurosheet.data.table import RawTable
 
 Choice = Literal["first", "second"]  # as in `Reading`
@@ -32,7 +32,7 @@ class Conventions:
         if in_doubt.any():
             choice = choice or self._by_table(sort)
             if sort == Sort.NUMBER:
-                choice = choice or self._by_setting(scan, in_doubt, is_sort & ~in_doubt)
+                choice = choice or self._by_context(scan, in_doubt, is_sort & ~in_doubt)
         usual, other = (
             (scan.second, scan.first) if choice == "second" else (scan.first, scan.second)
         )
@@ -45,7 +45,7 @@ class Conventions:
         choices.discard(None)
         return choices.pop() if len(choices) == 1 else None
 
-    def _by_setting(self, scan: Scan, in_doubt: Mask, is_clear: Mask) -> Choice | None:
+    def _by_context(self, scan: Scan, in_doubt: Mask, is_clear: Mask) -> Choice | None:
         has_points = (np.abs(scan.first) < np.abs(scan.second))[in_doubt].all()
         uses_points = self._table.delimiter == "," or not self._table.place.sheet
         if has_points and uses_points:
@@ -58,14 +58,17 @@ class Conventions:
 
     @cached_property
     def _samples(self) -> list[Scan]:
-        columns, cases = self._table.columns, spread(len(self._table.place.rows), 2000)
-        return [scan_cells(columns[index].cells[cases]) for index in spread(len(columns), 100)]
+        columns, cases = self._table.columns, evenly_spaced(len(self._table.place.rows), 2000)
+        return [
+            scan_cells(columns[index].cells[cases]) for index in evenly_spaced(len(columns), 100)
+        ]
 
 
 def _votes(scan: Scan, sort: Sort) -> tuple[int, int]:
     """How many cells fit only the first convention, and how many only the second."""
     is_sort = scan.holds(sort)
-    return int(np.isnan(scan.second[is_sort]).sum()), int(np.isnan(scan.first[is_sort]).sum())
+    first, second = (np.count_nonzero(np.isnan(x) & is_sort) for x in (scan.second, scan.first))
+    return int(first), int(second)
 
 
 def _majority(first: int, second: int) -> Choice | None:

@@ -14,12 +14,15 @@ def far_values(values: Floats) -> Mask:
     if len(present) < 6:
         return np.zeros(len(values), bool)
     middle = present[len(present) // 2] / 2  # Halves, so that no difference overflows.
+    most = min(1 + len(present) // 20, 3 + len(present) // 200)  # values that may be far
+    outer, inner = (max(middle - present[n] / 2, present[-1 - n] / 2 - middle) for n in (0, most))
+    if outer / _LEAST_JUMP <= inner:  # As in most columns, there is no room for a jump.
+        return np.zeros(len(values), bool)
     below, above = np.split(np.abs(present / 2 - middle), [len(present) // 2])
     # Each side is in order already, and a stable sort only has to merge the two.
     distances = np.sort(np.concatenate([below[::-1], above]), kind="stable")[::-1]
     distances = distances[distances > 0]
-    most = min(1 + len(present) // 20, 3 + len(present) // 200, len(distances) - 4)
-    if most > 0:
+    if (most := min(most, len(distances) - 4)) > 0:
         jumps = np.flatnonzero(distances[:most] / _LEAST_JUMP > distances[1 : most + 1])
         for last in jumps[::-1]:
             repeats = int(np.count_nonzero(distances == distances[last]))

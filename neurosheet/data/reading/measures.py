@@ -10,7 +10,7 @@ from neurosheet.data.reading.cell import MEASURES, Sort
 from neurosheet.data.reading.conventions import Choice, Conventions
 from neurosheet.data.reading.notes import GAPS, Notes
 from neurosheet.data.reading.numbers import CURRENCY
-from neurosheet.data.reading.scan import Scan, spread
+from neurosheet.data.reading.scan import Scan, evenly_spaced
 from neurosheet.data.table import ColumnKind
 
 _SORTS = {"number": Sort.NUMBER, "date": Sort.DATE, "time": Sort.TIME}
@@ -36,9 +36,7 @@ _DOUBTS = {
 def read_measures(notes: Notes, scan: Scan, kind: ColumnKind, conventions: Conventions) -> Floats:
     sort = _SORTS[kind]
     fits = _fits(scan, sort)
-    values = scan.first
-    if scan.is_text.any():
-        values = _settle(notes, scan, sort, conventions)
+    values = settled_values(notes, scan, sort, conventions)
     notes.add("gap-word", scan.holds(Sort.GAP_WORD), "a mark for no value", GAPS)
     is_slip = scan.holds(*MEASURES, Sort.TEXT) & ~fits
     done = f"{GAPS} Correct it if it is a slip."
@@ -57,7 +55,10 @@ def _fits(scan: Scan, sort: Sort) -> Mask:
     return scan.holds(sort) | is_unformatted
 
 
-def _settle(notes: Notes, scan: Scan, sort: Sort, conventions: Conventions) -> Floats:
+def settled_values(notes: Notes, scan: Scan, sort: Sort, conventions: Conventions) -> Floats:
+    """Each cell's value, with those that are text read by the convention of the column."""
+    if not scan.is_text.any():
+        return scan.first
     values, choice, in_doubt = conventions.settle(scan, sort)
     if choice is None and sort in _DOUBTS:
         notes.refuse(in_doubt, _DOUBTS[sort])
@@ -74,14 +75,18 @@ def _settle(notes: Notes, scan: Scan, sort: Sort, conventions: Conventions) -> F
     fits_only = np.isnan(scan.second) & is_written, np.isnan(scan.first) & is_written
     what = "another decimal mark" if sort == Sort.NUMBER else "day and month in another order"
     done = "Read in the only way that is possible. Check it."
-    notes.add(_MIXED, min(fits_only, key=np.sum), f"{what} than the rest", done, serious=True)
+    notes.add(
+        _MIXED, min(fits_only, key=np.count_nonzero), f"{what} than the rest", done, serious=True
+    )
     return values
 
 
 def _note_signs(notes: Notes, is_written: Mask, values: Floats) -> bool:
     """Whether the numbers are written with signs or separators. Mixed signs get a finding."""
     cases = np.flatnonzero(is_written)
-    characters = "".join(notes.column.cells[cases[spread(len(cases), 2000)]]).translate(_PLAIN)
+    characters = "".join(notes.column.cells[cases[evenly_spaced(len(cases), 2000)]]).translate(
+        _PLAIN
+    )
     if not characters.strip(", "):
         return "," in characters
     texts = notes.column.cells[cases].tolist()

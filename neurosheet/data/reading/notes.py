@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from neurosheet.core.arrays import Mask
 from neurosheet.core.findings import Finding
 from neurosheet.core.words import count, listing, quoted
@@ -22,7 +20,7 @@ class Notes:
 
     def add(self, kind: str, where: Mask, what: str, done: str, serious: bool = False) -> None:
         """`what` completes "Age has 3 cells with ...". Examples from the cells follow it."""
-        cases = np.flatnonzero(where)
+        (cases,) = where.nonzero()
         if not len(cases):
             return
         shown = list(dict.fromkeys(map(self._shown, cases[:200])))

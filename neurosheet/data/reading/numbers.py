@@ -19,6 +19,10 @@ _NUMBER = re.compile(
 )
 _SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}  # Accountants write -5 as (5) or 5-.
 _LOOKALIKES = str.maketrans({"−": "-", "–": "-", "’": "'"})
+# For each decimal mark: the bytes that no plain number has.
+_IS_ODD = {
+    mark: ~np.isin(np.arange(256), list(f"0123456789+-eE{mark}\0".encode())) for mark in ".,"
+}
 
 
 def _digits(decimal: str, group: str) -> re.Pattern[str]:
@@ -75,25 +79,18 @@ def read_plain_numbers(texts: list[str]) -> tuple[Mask, Floats, Floats] | None:
     except ValueError:
         return None
 
-    as_group = as_decimal.copy()
-    has_mark = (
-        np.diff(np.searchsorted(np.flatnonzero(characters == ord(mark)), ends), prepend=0) > 0
-    )
+    starts = np.concatenate([[0], ends[:-1] + 1])
+    as_group = as_decimal.copy()  # the reading in which the mark groups thousands
+    has_mark = np.logical_or.reduceat(characters == ord(mark), starts)
     as_group[has_mark[is_plain]] = np.nan
-    may_group = _may_group(characters, ends, mark)[is_plain]
+    may_group = _may_group(characters, starts, ends, mark)[is_plain]
     as_group[may_group] = np.rint(as_decimal[may_group] * 1000)
     return (is_plain, as_decimal, as_group) if mark == "." else (is_plain, as_group, as_decimal)
 
 
-_IS_ODD = {
-    mark: ~np.isin(np.arange(256), list(f"0123456789+-eE{mark}\0".encode())) for mark in ".,"
-}
-
-
-def _may_group(characters: Integers, ends: Integers, mark: str) -> Mask:
+def _may_group(characters: Integers, starts: Integers, ends: Integers, mark: str) -> Mask:
     """A mark can group thousands only after one to three digits, and before the last three."""
-    starts = np.append(0, ends[:-1] + 1)
-    starts += (characters[starts] == ord("-")) | (characters[starts] == ord("+"))
+    starts = starts + ((characters[starts] == ord("-")) | (characters[starts] == ord("+")))
     fourth, third, second = (characters.take(ends - back, mode="clip") for back in (4, 3, 2))
     is_short = (ends - starts >= 5) & (ends - starts <= 7) & (characters[starts] != ord("0"))
     may_group: Mask = is_short & (fourth == ord(mark)) & _is_digit(third) & _is_digit(second)

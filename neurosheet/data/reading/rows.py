@@ -9,7 +9,7 @@ import numpy as np
 from neurosheet.core.arrays import Floats, Integers, Mask, Objects
 from neurosheet.core.cells import Grid
 from neurosheet.data.reading.cell import MEASURES, Sort, cell_key, cell_text
-from neurosheet.data.reading.scan import Scan, scan_cells, spread
+from neurosheet.data.reading.scan import Scan, evenly_spaced, scan_cells
 
 _SAMPLE_ROWS = 200
 _SAMPLE_COLUMNS = 60  # The layout of a wider table shows just as well in this many.
@@ -42,11 +42,11 @@ class Rows:
         self.grid = grid
         heights = filled.sum(axis=0)
         main = np.flatnonzero(heights >= heights.max() / 3)
-        self.columns: Integers = main[spread(len(main), _SAMPLE_COLUMNS)]
+        self.columns: Integers = main[evenly_spaced(len(main), _SAMPLE_COLUMNS)]
         self.widths: Integers = filled[:, self.columns].sum(axis=1)
         self._wide = np.flatnonzero(self.widths > self.widths.max() / 2)
         self.usual_width = int(np.sort(self.widths[self._wide])[len(self._wide) // 2])
-        self._sampled = self._wide[spread(len(self._wide), _SAMPLE_ROWS)]
+        self._sampled = self._wide[evenly_spaced(len(self._wide), _SAMPLE_ROWS)]
         self.sample: Objects = grid.cells[np.ix_(self._sampled, self.columns)]
         self._scans = [scan_cells(cells) for cells in self.sample.T]
         self.sorts: Integers = np.array([_usual_sort(scan) for scan in self._scans])

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import repeat
 from types import NoneType
 from typing import Any
@@ -27,8 +27,13 @@ class Scan:
     is_text: Mask  # whether the cell is stored as text
 
     def holds(self, *sorts: Sort) -> Mask:
-        masks: list[Mask] = [self.sorts == sort.value for sort in sorts]
+        masks: list[Mask] = [self.sorts == int(sort) for sort in sorts]
         return reduce(np.logical_or, masks)
+
+    @property
+    def is_all_numbers(self) -> bool:
+        """Whether every cell is a number or a blank."""
+        return int(self.sorts.max(initial=0)) <= Sort.NUMBER
 
     @property
     def likely(self) -> Floats:
@@ -87,7 +92,8 @@ def distinct(cells: Objects) -> tuple[list[Any], Integers]:
     return [key[1] for key in index] if has_truths else list(index), codes
 
 
-def spread(size: int, most: int) -> Integers:
+@lru_cache(maxsize=16)  # The columns of a table ask for the same.
+def evenly_spaced(size: int, most: int) -> Integers:
     """At most `most` indices, spread evenly from the first to the last."""
     return np.linspace(0, size - 1, min(size, most)).round().astype(int)
 

@@ -12,7 +12,7 @@ from neurosheet.data.reading.cell import MEASURES
 from neurosheet.data.reading.frames import Canvas
 from neurosheet.data.reading.layout import find_table
 from neurosheet.data.reading.pictures import find_pictures
-from neurosheet.data.reading.scan import scan_cells, spread
+from neurosheet.data.reading.scan import evenly_spaced, scan_cells
 from neurosheet.data.settings import DATA_SHEET, PICTURE_SIZE
 from neurosheet.data.table import RawTable
 
@@ -87,7 +87,7 @@ def _shape(grid: Grid) -> tuple[int, bool]:
     except NeurosheetError:
         return 0, False
     size = len(table.place.rows)
-    scans = [scan_cells(column.cells[spread(size, 50)]) for column in table.columns[:100]]
+    scans = [scan_cells(column.cells[evenly_spaced(size, 50)]) for column in table.columns[:100]]
     if sum(scan.sorts.any() for scan in scans) < 2:
         return 0, False
     return size, any(scan.holds(*MEASURES).mean() > 0.5 for scan in scans)

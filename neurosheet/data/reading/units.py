@@ -7,7 +7,7 @@ import numpy as np
 from neurosheet.core.words import quoted
 from neurosheet.data.reading.cell import Sort, tidy
 from neurosheet.data.reading.notes import Notes
-from neurosheet.data.reading.scan import Scan, distinct, scan_cells, spread
+from neurosheet.data.reading.scan import Scan, distinct, evenly_spaced, scan_cells
 
 _WORD = (
     r"[kmµμuncdhgp]?(?:m|g|l|s|pa|w|wh|j|v|a|n|nm|hz|mol|bar|cal|ohm|ω|b)|[°º] ?[cfk]?|deg ?[cf]?"
@@ -28,7 +28,7 @@ def without_unit(notes: Notes, scan: Scan) -> Scan:
     """Read `12 kg` as 12, if nearly all the words of the column have that same unit."""
     is_word = scan.holds(Sort.TEXT)
     words = notes.column.cells[is_word]
-    units = [_unit_of(tidy(word)) for word in words[spread(len(words), 50)]]
+    units = [_unit_of(tidy(word)) for word in words[evenly_spaced(len(words), 50)]]
     unit = max(units, key=units.count, default="")
     # One "12 g" among plain numbers may be there because the others are kilograms.
     if (
