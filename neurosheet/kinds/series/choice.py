@@ -13,6 +13,7 @@ from neurosheet.kinds.series.trend import has_trend
 from neurosheet.model.horizons import is_driven
 
 _CLEAR_GAIN, _LARGE_GAIN, _ABOUT_EQUAL = 0.8, 0.5, 2  # in squared error
+_FEWEST_CASES = 40
 _MANY_CASES = 500  # A network can fit fewer closely, whatever lies behind them.
 _SHARES = np.array([0.368, 0.632])  # of the two errors, as in Efron's .632 estimate
 
@@ -40,6 +41,15 @@ class Trial:
         weights = self.network.weights
         own = weights.mean(axis=0, keepdims=True) if self.is_linear else weights
         return replace(self.network, weights=own).separate()
+
+
+def suits_networks(data: Dataset, inputs: int) -> bool:
+    """Whether any are worth trying."""
+    if not has_trend(data):
+        return len(data) >= _FEWEST_CASES
+    # Alone, a trend leads every forecast out of the known range. Few rows cannot vouch for that.
+    fewest = _FEWEST_CASES if is_driven(data) else _MANY_CASES
+    return len(data) >= fewest and inputs > 1
 
 
 def kept_of(lines: list[Trial], networks: list[Trial], data: Dataset) -> list[Trial]:

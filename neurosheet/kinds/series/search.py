@@ -29,7 +29,7 @@ from neurosheet.kinds.multilayer import account
 from neurosheet.kinds.multilayer import settings as s
 from neurosheet.kinds.multilayer.auto.search import lets_linear_compete
 from neurosheet.kinds.series import trend
-from neurosheet.kinds.series.choice import Trial, kept_of
+from neurosheet.kinds.series.choice import Trial, kept_of, suits_networks
 from neurosheet.kinds.series.tuning import FOLDS, Course
 from neurosheet.model.fitted import Fitted, Tried
 from neurosheet.model.horizons import horizon_of, is_driven
@@ -37,7 +37,6 @@ from neurosheet.model.model import Member, Model
 
 _SIZES = (5, 8)
 _MOST_WEIGHTS = 400  # of one network
-_FEWEST_CASES = 40  # for networks to be tried
 _FIRST_EPOCHS, _EPOCHS, _LAST_EPOCHS = 4, 30, 20  # one step ahead, running freely, on all rows
 _ASTRAY = 2  # A member is dropped if its error is so many times the usual one.
 _DECAY, _START = 2e-4, 0.3
@@ -215,9 +214,10 @@ def plan_search(data: Dataset, settings: Settings) -> SeriesSearch | None:
     encoding = fit_encoding(data, settings[SCALING], None, (0, 1))
     inputs, outputs = encoding.plain_inputs, encoding.outputs
     is_open = s.HIDDEN_LAYERS not in settings and s.COMMITTEE not in settings
-    has_room = len(data) >= _FEWEST_CASES and (inputs > 1 or not trend.has_trend(data))
     sizes = [n for n in _SIZES if (n + outputs) * (inputs + outputs) <= _MOST_WEIGHTS] or [3]
-    return SeriesSearch(data, settings, encoding, sizes if is_open and has_room else [])
+    return SeriesSearch(
+        data, settings, encoding, sizes if is_open and suits_networks(data, inputs) else []
+    )
 
 
 def _lines_of_folds(course: Course, ridge: float) -> Floats:
