@@ -1,6 +1,6 @@
 """A workbook as the actions see it: where its settings, its data and its results are."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -13,11 +13,10 @@ from neurosheet.actions.sources import Data, open_data
 from neurosheet.core.arrays import Objects
 from neurosheet.core.cells import Grid
 from neurosheet.core.errors import NeurosheetError, suggestion
-from neurosheet.core.host import Host, SheetInfo, Source
+from neurosheet.core.host import Host, Source
 from neurosheet.core.readers import as_text
 from neurosheet.core.setting import Entry, Setting, Settings, read_settings
 from neurosheet.core.words import match_key, quoted
-from neurosheet.data.reading import choose_data_sheet
 from neurosheet.hosts.files import open_source
 from neurosheet.hosts.xlsx import XlsxHost
 from neurosheet.kinds.settings import SETTINGS, kind_of
@@ -31,7 +30,7 @@ from neurosheet.sheets.weights import Places, read_weights
 
 IN_PYTHON = "given in Python"
 _WRITABLE = (".xlsx", ".xlsm")
-_CONFIG_NAMES = (names.second_name(names.CONFIG), names.CONFIG)
+CONFIG_NAMES = (names.second_name(names.CONFIG), names.CONFIG)
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ class Book:
     @cached_property
     def config(self) -> Config | None:
         for source in self.sources:
-            for name in _CONFIG_NAMES:
+            for name in CONFIG_NAMES:
                 if (grid := read_if_present(source, name)) is None:
                     continue
                 formulas = partial(self._formulas, source, grid.sheet)
@@ -70,8 +69,7 @@ class Book:
 
     @cached_property
     def predict_sheet(self) -> Grid | None:
-        grids = (read_if_present(source, names.PREDICT) for source in self.sources)
-        return next((grid for grid in grids if grid is not None and grid.cells.size), None)
+        return next((grid for grid in self.sheets_named(names.PREDICT) if grid.cells.size), None)
 
     @cached_property
     def typed(self) -> Typed:
@@ -97,9 +95,8 @@ class Book:
 
     def own_sheet(self, settings: Settings, setting: Setting[Any]) -> Grid | None:
         """The sheet that holds a setting such as Wiring, if the workbook has it."""
-        titles = _own_sheet_names(settings, setting)
-        grids = (read_if_present(source, name) for source in self.sources for name in titles)
-        return next((grid for grid in grids if grid is not None and grid.cells.size), None)
+        grids = self.sheets_named(*own_sheet_names(settings, setting))
+        return next((grid for grid in grids if grid.cells.size), None)
 
     def _with_own_sheet(self, settings: Settings, setting: Setting[Any]) -> Settings:
         given = settings.given(setting)
@@ -119,9 +116,6 @@ class Book:
         known = [sheet.name for source in self.sources for sheet in source.sheets()]
         fix = suggestion(given, known) or " Enter the name of one, or auto."
         raise settings.error(setting, f"There is no sheet {quoted(given)} with cells in it.{fix}")
-
-    def data_grid(self, settings: Settings) -> Grid:
-        return data_grid(self.data_source, settings, is_guest=self.other_data is not None)
 
     @cached_property
     def weights(self) -> tuple[Model, Places, Source]:
@@ -157,6 +151,11 @@ class Book:
         """Where the user's sheets are looked for, in order. The host comes last."""
         return [source for source in (self.original, self.companion, self.host) if source]
 
+    def sheets_named(self, *titles: str) -> Iterator[Grid]:
+        """The user's sheets of these names, in the order of the sources."""
+        grids = (read_if_present(source, name) for source in self.sources for name in titles)
+        return filter(None, grids)
+
     def result_sheet(self, sheet: str) -> Grid | None:
         return read_if_present(self.host, self.names[sheet])
 
@@ -184,19 +183,7 @@ def results_path(path: Path) -> Path:
     return path if path.suffix.lower() in _WRITABLE else path.with_name(path.name + ".xlsx")
 
 
-def data_grid(source: Source, settings: Settings, is_guest: bool = False) -> Grid:
-    """The sheet with the cases. Config's Data sheet does not bind a guest file with one sheet."""
-    reserved = {match_key(name) for name in (*_CONFIG_NAMES, names.PREDICT, names.SWEEP)}
-    sheets = [sheet for sheet in source.sheets() if _is_users(sheet)]
-    if is_guest and len(sheets) == 1:
-        return source.read(sheets[0].name)
-    candidates = [sheet.name for sheet in sheets if match_key(sheet.name) not in reserved]
-    taken = {match_key(name) for each in SETTINGS for name in _own_sheet_names(settings, each)}
-    others = [name for name in candidates if match_key(name) not in taken]
-    return choose_data_sheet(source, others or candidates, settings)
-
-
-def _own_sheet_names(settings: Settings, setting: Setting[Any]) -> list[str]:
+def own_sheet_names(settings: Settings, setting: Setting[Any]) -> list[str]:
     if setting.sheet is None:
         return []
     usual = setting.sheet.usual_name
@@ -224,7 +211,3 @@ def _earlier_results(companion: Path) -> XlsxHost | None:
 def _weights_sheet(source: Source) -> Grid | None:
     name = names.SheetNames.among(source.sheets())[names.WEIGHTS]
     return read_if_present(source, name) or read_if_present(source, names.WEIGHTS)
-
-
-def _is_users(sheet: SheetInfo) -> bool:
-    return sheet.has_cells and not names.holds_results(sheet)

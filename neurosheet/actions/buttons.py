@@ -25,11 +25,12 @@ from neurosheet.actions.sweeps.sweep import (
 )
 from neurosheet.actions.train import train
 from neurosheet.core.cells import parse_address
-from neurosheet.core.errors import NeurosheetError
+from neurosheet.core.errors import REFUSALS, NeurosheetError, message_of
 from neurosheet.core.host import LiveHost, WorkbookClosed
 from neurosheet.core.setting import Settings
 from neurosheet.data.keys import digest
 from neurosheet.kinds import view_of
+from neurosheet.model.run import INTERRUPTED
 from neurosheet.sheets import names
 from neurosheet.sheets.checks import checks_page
 from neurosheet.sheets.ranking import verdict
@@ -52,8 +53,8 @@ def _run(action: Callable[[Book, LiveHost], str], host: LiveHost, folder: Path) 
         host.show_status(action(Book(host), host))
     except WorkbookClosed:
         raise
-    except (NeurosheetError, MemoryError) as error:
-        message = messages.error_text(error)
+    except REFUSALS as error:
+        message = message_of(error)
         host.show_status("Not done.")
         host.tell(message, True, parse_address(message.partition(": ")[0].split(", ")[0]))
     except Exception:
@@ -67,13 +68,12 @@ def _train(book: Book, host: LiveHost) -> str:
     live_log = LiveLog(book, host)
     try:
         result = train(book, (), live_log, Keeper.named().beside(host.path()))
-    except (NeurosheetError, MemoryError):
+    except REFUSALS:
         with suppress(NeurosheetError):
             live_log.restore()
         raise
-    return ("Stopped. " if result.stop_reason == "interrupted" else "Done. ") + view_of(
-        result.model
-    ).verdict(result).lead
+    lead = view_of(result.model).verdict(result).lead
+    return f"{'Stopped' if result.stop_reason == INTERRUPTED else 'Done'}. {lead}"
 
 
 def _check(book: Book, host: LiveHost) -> str:

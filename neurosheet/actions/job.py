@@ -6,6 +6,7 @@ from functools import cache, partial
 
 import numpy as np
 
+from neurosheet.actions.pools.tasks import Asking
 from neurosheet.core.errors import NeurosheetError, raise_together
 from neurosheet.core.findings import Finding
 from neurosheet.core.setting import Settings
@@ -81,7 +82,7 @@ class Job:
         """A result that is not trained, but is as large as the real one can be."""
         variants = kind_of(self.settings).variants(self.settings)
         curve = {name: [(share, 1, 1.0) for share in sorted(SHARES)] for name in variants}
-        result = self._result(self.plan.largest_outcome(), _Hurried())
+        result = self._result(self.plan.largest_outcome(), Asking(lambda: True))
         # Training may add a finding of no signal for each target.
         has_come = sum(finding.kind == "no-signal" for finding in result.findings)
         to_come = len(self.study.data.targets) - has_come
@@ -98,9 +99,10 @@ class Job:
         return sample, linear_rival(sample, self.settings, observer)
 
 
-class _Hurried(Observer):
-    def wants_stop(self) -> bool:
-        return True
+def _no_weights() -> Model:
+    raise NeurosheetError(
+        "Start from = weights needs a Weights sheet. Train a workbook, or leave that setting out."
+    )
 
 
 @repeatable()
@@ -108,7 +110,7 @@ def prepare_job(
     settings: Settings,
     problems: Iterable[str],
     read_cases: Callable[[], RawTable],
-    read_weights: Callable[[], Model],
+    read_weights: Callable[[], Model] = _no_weights,
 ) -> Job:
     """Raises with the `problems` of the settings, and with all others that can be seen by then."""
     kind = kind_of(settings)

@@ -44,7 +44,7 @@ class LastRun:
 
     @property
     def warning(self) -> str:
-        data = None if self._other_file else self._data
+        data = None if self.other_file else self._data
         if not (findings := staleness.out_of_date(self.book, self._settings, data)):
             return ""
         left_out = ", without the pictures that are drawn from its weights" * (not self.model)
@@ -52,10 +52,10 @@ class LastRun:
 
     @property
     def notes(self) -> list[str]:
-        if not self._other_file or self._data == self.fingerprint.data:
+        if not self.other_file or self._data == self.fingerprint.data:
             return []
         return [
-            f"The data of this run came from {self._other_file}, and are not in this workbook. "
+            f"The data of this run came from {self.other_file}, and are not in this workbook. "
             "Whether that file has changed since was not checked."
         ]
 
@@ -82,7 +82,8 @@ class LastRun:
         return staleness.data_fingerprint(self.book, self._settings)
 
     @cached_property
-    def _other_file(self) -> str | None:
+    def other_file(self) -> str | None:
+        """The file or database that the run took its data from, if it was not this workbook."""
         found = (_DATA_FILE.fullmatch(str(cell)) for row in self._summary_rows for cell in row)
         files = (each[1] for each in found if each and each[1] != self.book.data_source.name)
         return next(files, None)

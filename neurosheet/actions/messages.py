@@ -3,23 +3,24 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from neurosheet.actions.job import Job
-from neurosheet.actions.pools.tasks import OUT_OF_MEMORY
-from neurosheet.actions.predict import Predicted
-from neurosheet.core.errors import NeurosheetError
 from neurosheet.core.findings import Finding
-from neurosheet.core.words import count, figure, listing
+from neurosheet.core.words import aligned, count, figure, listing
 from neurosheet.kinds import view_of
 from neurosheet.model.result import Result
 from neurosheet.sheets.batch_results import HEADERS, Row
 from neurosheet.sheets.checks import cell_list
 from neurosheet.sheets.predictions import plain_values
 
+if TYPE_CHECKING:
+    from neurosheet.actions.job import Job
+    from neurosheet.actions.predict import Predicted
+
 _MOST_CASES_SHOWN, _MOST_COLUMNS_SHOWN = 20, 12
 
 
-def checked_text(path: Path | str, job: Job, with_findings: bool = True) -> str:
+def checked_text(path: Path | str, job: "Job", with_findings: bool = True) -> str:
     data, rows = job.study.data, job.study.row_counts
     findings = count(len(job.findings), "finding")
     lines = [
@@ -38,40 +39,40 @@ def trained_text(path: Path, result: Result) -> str:
     return _under(words.title, lines) + f"\nThe results are in {path}."
 
 
-def predicted_text(predicted: Predicted, where: str) -> str:
+def predicted_text(predicted: "Predicted", where: str) -> str:
     cases = len(predicted.columns[0].values)
     columns = [
-        [str(column.header), *map(_short, plain_values(column)[:_MOST_CASES_SHOWN])]
+        [str(column.header), *map(short_text, plain_values(column)[:_MOST_CASES_SHOWN])]
         for column in predicted.columns[:_MOST_COLUMNS_SHOWN]
     ]
-    padded = [[text.rjust(max(map(len, column))) for text in column] for column in columns]
-    lines = ["  ".join(row) for row in zip(*padded, strict=True)] + ["…"] * (
-        cases > _MOST_CASES_SHOWN
-    )
+    lines = aligned(columns, to_right=range(len(columns))) + ["…"] * (cases > _MOST_CASES_SHOWN)
     heading = f"Predicted {count(cases, 'case')}, and wrote the results to {where}."
     return _under(heading, lines + _finding_lines(predicted.findings))
 
 
 def batch_text(rows: Sequence[Row]) -> str:
     """The closing table, without its empty columns. The messages have been shown already."""
-    columns = []
+    columns: list[list[str]] = []
+    of_numbers = []
     for header, *cells in list(zip(HEADERS, *rows, strict=True))[:-1]:
-        texts = [header, *(figure(c) if isinstance(c, float) else _short(c) for c in cells)]
-        pad = str.ljust if any(isinstance(cell, str) for cell in cells) else str.rjust
-        width = max(map(len, texts))
-        if any(texts[1:]):
-            columns.append([pad(text, width) for text in texts])
+        texts = [figure(cell) if isinstance(cell, float) else short_text(cell) for cell in cells]
+        if any(texts):
+            if not any(isinstance(cell, str) for cell in cells):
+                of_numbers.append(len(columns))
+            columns.append([header, *texts])
     tally = listing(f"{n:,} {status}" for status, n in Counter(row[1] for row in rows).items())
-    lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
+    lines = aligned(columns, to_right=of_numbers)
     return "\n".join(["", *lines, f"{count(len(rows), 'workbook')}: {tally}."])
-
-
-def error_text(error: NeurosheetError | MemoryError) -> str:
-    return str(error) if isinstance(error, NeurosheetError) else OUT_OF_MEMORY
 
 
 def refusal_text(path: Path, message: str) -> str:
     return _under(f"{path} was refused:", message.splitlines())
+
+
+def short_text(value: object) -> str:
+    if value is None or value != value:
+        return ""
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
 def _finding_lines(findings: Sequence[Finding]) -> list[str]:
@@ -84,9 +85,3 @@ def _finding_lines(findings: Sequence[Finding]) -> list[str]:
 
 def _under(heading: str, lines: Sequence[str]) -> str:
     return "\n  ".join([heading, *lines])
-
-
-def _short(value: object) -> str:
-    if value is None or value != value:
-        return ""
-    return f"{value:.6g}" if isinstance(value, float) else str(value)

@@ -7,18 +7,19 @@ from importlib.resources import as_file, files
 from itertools import count
 from pathlib import Path
 
-from neurosheet.actions.book import Book, data_grid, open_book
+from neurosheet.actions.book import Book, open_book
+from neurosheet.actions.cases import cells_in
 from neurosheet.actions.copies import data_page, refuse_if_too_large_to_copy
 from neurosheet.core.cells import Grid
 from neurosheet.core.errors import NeurosheetError, raise_together
-from neurosheet.core.host import Source
 from neurosheet.core.page import Page
 from neurosheet.core.setting import Entry, Settings
 from neurosheet.core.words import listing, match_key, quoted
-from neurosheet.data.reading import find_cases, looks_drawn, read_table, with_fills
+from neurosheet.data.reading import find_cases, looks_drawn, read_table
 from neurosheet.data.roles import assign_roles
 from neurosheet.data.series.settings import is_series
 from neurosheet.data.settings import DATA_SHEET, PICTURE_SIZE
+from neurosheet.data.table import RawTable, Table
 from neurosheet.data.targetless import Purpose, prepare_without_targets
 from neurosheet.hosts.files import open_source
 from neurosheet.hosts.xlsx import XlsxHost
@@ -37,7 +38,7 @@ def new(path: Path, template: str, data: Path | None, overrides: Sequence[Entry]
     starter = _template(template)
     settings, problems = starter.settings(overrides)
     raise_together([*problems, *clashes(settings)])
-    grid = _data_of(open_source(data), settings) if data else _example(starter, settings)
+    grid = cells_in(open_source(data), settings) if data else _example(starter, settings)
     refuse_if_too_large_to_copy(grid, str(data))
     if PICTURE_SIZE not in settings and looks_drawn(grid):
         raise NeurosheetError(
@@ -48,14 +49,8 @@ def new(path: Path, template: str, data: Path | None, overrides: Sequence[Entry]
     if DATA_SHEET in settings and not _can_keep_name(grid.sheet, present):
         named = settings.entries[DATA_SHEET]
         settings, _ = starter.settings(entry for entry in overrides if entry != named)
-    given = () if data else settings.values.items()  # They name the template's own columns.
-    own = [each.sheet.draw(each.sheet.usual_name, value) for each, value in given if each.sheet]
+    own = [] if data else list(settings.own_pages().values())  # They name the template's columns.
     host.write([*starter_pages(grid, settings), *own], show=present[0] if present else names.CONFIG)
-
-
-def _data_of(source: Source, settings: Settings) -> Grid:
-    grid = data_grid(source, settings)
-    return with_fills(source, grid) if PICTURE_SIZE in settings else grid
 
 
 def _example(starter: Book, settings: Settings) -> Grid:
@@ -87,24 +82,29 @@ def starter_pages(grid: Grid, settings: Settings, to_predict: Grid | None = None
     if size := settings.given(PICTURE_SIZE):
         if grid.fills is None:  # Pictures whose colours cannot be read would be lost in the copy.
             find_cases(grid, settings)
-        probes = drawn_page(names.PREDICT, to_predict or empty_frames(size, ["new"]))
-        pages = [config_for(names.CONFIG, settings), drawn_page(name, grid), probes]
-        return [replace(page, handed_over=True) for page in pages]
-    raw = find_cases(grid, settings)
-    table = read_table(raw, settings)
-    pages = [config_for(names.CONFIG, settings), data_page(name, grid, table)]
-    kind = kind_of(settings)
-    # Data that needs mending is best mended in the new workbook, so it is not refused here.
-    with suppress(NeurosheetError):
-        if is_series(settings):  # Its new cases are rows at the end of the data.
-            return [replace(page, handed_over=True) for page in pages]
-        if (purpose := kind.purpose(settings)) is Purpose.PREDICTING:
-            inputs = assign_roles(table, settings, kind.keeps_constants).inputs
-        else:
-            inputs = prepare_without_targets(raw, table, settings, purpose, None).data.inputs
-        headers = [column.name for column in inputs]
-        pages.append(copy_page(names.PREDICT, to_predict or Grid.from_rows("", [headers]), 0))
+        new_cases = to_predict or empty_frames(size, ["new"])
+        pages = [drawn_page(name, grid), drawn_page(names.PREDICT, new_cases)]
+    else:
+        raw = find_cases(grid, settings)
+        table = read_table(raw, settings)
+        pages = [data_page(name, grid, table)]
+        # Data that needs mending is best mended in the new workbook, so it is not refused here.
+        with suppress(NeurosheetError):
+            if not is_series(settings):  # Its new cases are rows at the end of the data.
+                headers = Grid.from_rows("", [_input_names(raw, table, settings)])
+                pages.append(copy_page(names.PREDICT, to_predict or headers, 0))
+    pages.insert(0, config_for(names.CONFIG, settings))
     return [replace(page, handed_over=True) for page in pages]
+
+
+def _input_names(raw: RawTable, table: Table, settings: Settings) -> list[str]:
+    """Without splitting the rows, which takes time and is refused while there are too few."""
+    kind = kind_of(settings)
+    if (purpose := kind.purpose(settings)) is Purpose.PREDICTING:
+        inputs = assign_roles(table, settings, kind.keeps_constants).inputs
+    else:
+        inputs = prepare_without_targets(raw, table, settings, purpose, None).data.inputs
+    return [column.name for column in inputs]
 
 
 def copy_demo(folder: Path) -> Path:

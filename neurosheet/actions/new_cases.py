@@ -1,12 +1,12 @@
 """The cases that a workbook, or another file, asks to have predicted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from neurosheet.actions.book import Book, data_grid, read_if_present
-from neurosheet.actions.cases import data_cases, drawn_predict_sheet
+from neurosheet.actions.book import Book, read_if_present
+from neurosheet.actions.cases import data_cases, data_grid, drawn_predict_sheet
 from neurosheet.actions.job import Job
 from neurosheet.core.cells import Grid
 from neurosheet.core.errors import NeurosheetError
@@ -53,7 +53,7 @@ def waiting_for(book: Book, job: Job) -> Waiting:
         return _series(own, _rows_after(book.predict_sheet, model, line))
     except NeurosheetError as error:
         finding = Finding("not-predicted", str(error), "They were not predicted.", serious=True)
-        return replace(_series(own, []), findings=marked((finding,)))
+        return replace(_series(own, []), findings=marked([finding]))
 
 
 def waiting_in(book: Book, other: Source | None, model: Model) -> Waiting:
@@ -93,7 +93,7 @@ def _rows(book: Book, other: Source | None, encoding: Encoding) -> Waiting:
 
 def _series(own: list[Asked], others: list[Asked]) -> Waiting:
     asked = [*own, *others]
-    findings = marked(tuple(finding for line, _ in others for finding in line.findings))
+    findings = marked(finding for line, _ in others for finding in line.findings)
     size = sum(len(rows) for _, rows in asked)
     return Waiting(size, findings, lambda model: forecast_cases(Forecaster.of(model), asked))
 
@@ -154,8 +154,8 @@ def _find_rows(grid: Grid | None, headers: Sequence[str]) -> RawTable | None:
 
 def _sheet_of_cases(source: Source, size: Size | None) -> Grid:
     settings = Settings({PICTURE_SIZE: size} if size else {})
-    return read_if_present(source, names.PREDICT) or data_grid(source, settings, is_guest=True)
+    return read_if_present(source, names.PREDICT) or data_grid(source, settings, is_data_file=True)
 
 
-def marked(findings: tuple[Finding, ...]) -> list[Finding]:
+def marked(findings: Iterable[Finding]) -> list[Finding]:
     return [replace(each, found=ABOUT_NEW_CASES + each.found) for each in findings]

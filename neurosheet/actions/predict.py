@@ -1,6 +1,7 @@
 """`predict`: answers for new cases from the Weights sheet, with no training."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from neurosheet.actions import drawing, staleness
 from neurosheet.actions.book import Book
 from neurosheet.actions.last_run import LastRun
-from neurosheet.actions.new_cases import ABOUT_NEW_CASES, marked, waiting_in
+from neurosheet.actions.new_cases import ABOUT_NEW_CASES, Waiting, marked, waiting_in
 from neurosheet.actions.table_file import TableFile
 from neurosheet.core.findings import Finding
 from neurosheet.core.host import Source
@@ -33,17 +34,12 @@ def predict(
     book: Book, cases: Source | None = None, output: Path | NewTable | None = None
 ) -> Predicted:
     """Predict the Predict sheet's cases, or another file's, into the book or into `output`."""
-    model = book.model()
-    view = view_of(model)
-    waiting = waiting_in(book, cases, model)
-    new_cases = waiting.cases(model)
-    assert new_cases is not None
-    columns = view.new_columns(new_cases)
+    waiting, new_cases, columns = _answer(book, cases)
     findings = [*_out_of_date(book), *waiting.findings]
     row, *answers = predictions.answers_only(columns)
     if output is None:
-        findings += marked(tuple(predictions.left_off(waiting.size)))
-        _write_into(book, view, new_cases, columns, findings)
+        findings += marked(predictions.left_off(waiting.size))
+        _write_into(book, new_cases, columns, findings)
     else:
         typed = waiting.raw.columns if waiting.raw else ()
         given = [TableColumn(column.name, column.cells) for column in typed]
@@ -51,11 +47,25 @@ def predict(
     return Predicted([row, *answers], findings)
 
 
+def predict_without_writing(book: Book, cases: Source | None) -> Predicted:
+    waiting, _, columns = _answer(book, cases)
+    return Predicted(predictions.answers_only(columns), list(waiting.findings))
+
+
+def _answer(book: Book, cases: Source | None) -> tuple[Waiting, NewCases, Columns]:
+    model = book.model()
+    waiting = waiting_in(book, cases, model)
+    new_cases = waiting.cases(model)
+    assert new_cases is not None
+    return waiting, new_cases, view_of(model).new_columns(new_cases)
+
+
 def _out_of_date(book: Book) -> list[Finding]:
-    """A run on a database, or on another file, is not compared with the workbook's own data."""
-    settings, stored = book.settings()[0], book.fingerprint()
-    came_from_elsewhere = stored and LastRun(book, stored).notes
-    data = None if came_from_elsewhere else staleness.data_fingerprint(book, settings)
+    """The workbook's data are read only if the last run was trained on them."""
+    if (stored := book.fingerprint()) is None:
+        return []
+    settings, _ = book.settings()
+    data = None if LastRun(book, stored).other_file else staleness.data_fingerprint(book, settings)
     return staleness.out_of_date(book, settings, data)
 
 
@@ -67,15 +77,13 @@ def _write_apart(output: Path | NewTable, columns: Columns) -> None:
         TableFile(output, names.PREDICTIONS, lambda row: row[0].isdigit()).write(columns)
 
 
-def _write_into(
-    book: Book, view: View, cases: NewCases, new: Columns, findings: list[Finding]
-) -> None:
+def _write_into(book: Book, cases: NewCases, new: Columns, findings: list[Finding]) -> None:
     """Replace what concerns new cases on Predictions and Checks, and keep the rest."""
     book.host.check_writable()
-    parts = [new]
+    view, parts = view_of(book.model()), [new]
     rows = book.stored_table(names.PREDICTIONS, [column.header for column in new])
     if rows is not None:
-        parts.insert(0, predictions.stored_data_columns(rows, new))
+        parts.insert(0, list(map(_typed_like, predictions.stored_data_columns(rows, new), new)))
     rows = book.stored_table(names.CHECKS, checks.HEADERS)
     kept = [
         finding
@@ -89,6 +97,14 @@ def _write_into(
     ]
     view.add_to_predictions(pages[0], cases)
     drawing.draw(book.host, pages, show=pages[0].name)
+
+
+def _typed_like(stored: TableColumn, new: TableColumn) -> TableColumn:
+    """An array of numbers is written several times faster than the same numbers as cells."""
+    if (dtype := np.asarray(new.values).dtype).kind in "fi":
+        with suppress(TypeError, ValueError):  # There are dates, or text that the user typed.
+            return replace(stored, values=np.asarray(stored.values).astype(dtype))
+    return stored
 
 
 def _calculator_after_edits(book: Book, view: View) -> list[Page]:

@@ -29,7 +29,7 @@ def fit(table: object, **settings: object) -> Model:
     given, problems = read_settings(SETTINGS, keyword_entries(settings))
     if given.get(KEEP_RUNS, False):
         problems.append("Keep runs needs a workbook. Use neurosheet.train.")
-    job = prepare_job(given, problems, lambda: table_from_python(table), _no_weights)
+    job = prepare_job(given, problems, lambda: table_from_python(table))
     observer = Interruptible()
     with observer.listening(), repeatable():
         return _model_of(job.run(observer))
@@ -83,7 +83,3 @@ def load(
 def _model_of(result: Result) -> Model:
     warn_about(result.data_findings, stacklevel=4)
     return replace(result.model, make_report=partial(train_report, result))
-
-
-def _no_weights() -> Model:
-    raise NeurosheetError("Start from = weights needs a Weights sheet. Use neurosheet.train.")

@@ -10,15 +10,6 @@ from neurosheet.hosts.database.reading import DatabaseRows, DatabaseSource
 from neurosheet.hosts.database.writing import NewTable
 from neurosheet.hosts.files import open_source
 
-__all__ = [
-    "ADDRESS_VARIABLE",
-    "Data",
-    "DatabaseRows",
-    "describe_data",
-    "describe_output",
-    "open_data",
-]
-
 ADDRESS_VARIABLE = "NEUROSHEET_DATABASE"
 
 Data = Path | DatabaseRows  # Either can be pickled, and printed without giving a password away.

@@ -47,7 +47,7 @@ def run_tasks(
     numbered = enumerate(tasks)
     first = list(islice(numbered, 2))
     alone, jobs_here = len(first) < 2, jobs or cores()
-    waiting = chain(_handed_over(first), numbered)
+    waiting = chain(_drained(first), numbered)
     if scheduler is None and (alone or jobs_here == 1):
         for index, task in waiting:
             if wants_stop():
@@ -69,7 +69,8 @@ class _Turn(NamedTuple):
     is_second: bool = False
 
 
-def _handed_over(items: list[Task]) -> Iterator[Task]:
+def _drained(items: list[Task]) -> Iterator[Task]:
+    """Each item leaves the list as it is given, since it may hold a whole workbook."""
     while items:
         yield items.pop(0)
 
@@ -100,7 +101,7 @@ def _share_out(
                 turn = ready.popleft()
                 running[pool.start(worker, turn.task)] = worker, turn
                 ready.extend(islice(turns, 0 if ready else 1))
-        yield from _handed_over(ended)  # only now, so that no worker waits for the caller
+        yield from _drained(ended)  # only now, so that no worker waits for the caller
         if running:
             last_busy = time.monotonic()
         elif ready:

@@ -1,5 +1,6 @@
 """The commands. Each imports its action when it runs, so that `--help` answers at once."""
 
+import atexit
 import gc
 import sys
 from pathlib import Path
@@ -42,6 +43,7 @@ def main() -> None:
     """Train neural networks from a spreadsheet. To see one trained, run: neurosheet demo"""
     # Python would look for garbage among millions of cells, over and over, and find none.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # It would look once more at the end.
     # A header or a class may hold characters that an old console or a pipe cannot encode.
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(errors="replace")
@@ -52,9 +54,9 @@ def main() -> None:
 def demo(folder: Path) -> None:
     """Copy an example workbook into FOLDER and train it."""
     from neurosheet.actions.new import copy_demo
-    from neurosheet.cli.each_book import train_each
+    from neurosheet.cli.each_book import Options, train_each
 
-    sys.exit(train_each([copy_demo(folder)], None, None, [], as_json=False))
+    sys.exit(train_each([copy_demo(folder)], Options()))
 
 
 @main.command()

@@ -17,52 +17,57 @@ from neurosheet.actions.batches.finding_books import (
 )
 from neurosheet.actions.batches.one_book import Outcome, Request, work_on
 from neurosheet.actions.runs.keeping import Keeper
-from neurosheet.actions.sources import Data, DatabaseRows, open_data
+from neurosheet.actions.sources import Data, open_data
 from neurosheet.actions.table_file import TableFile
 from neurosheet.cli.progress import Progress, Tally
-from neurosheet.core.errors import NeurosheetError
+from neurosheet.core.errors import REFUSALS, NeurosheetError, message_of
 from neurosheet.core.setting import Entry
 from neurosheet.core.words import listing
+from neurosheet.hosts.database.reading import DatabaseRows
 from neurosheet.sheets.batch_results import HEADERS, NAME, results_columns, results_page, row_of
 
 
 @dataclass(frozen=True)
-class Manner:
-    """How a batch is run and reported, whatever it does."""
+class Options:
+    """The options that `check` and `train` share."""
 
+    data: Data | None = None
+    overrides: Sequence[Entry] = ()
     jobs: int | None = None
     scheduler: str | None = None
     results: Path | None = None
+    as_json: bool = False
+
+    @property
+    def data_file(self) -> Path | None:
+        return self.data if isinstance(self.data, Path) else None
 
 
-def check_each(
-    books: Sequence[Path], data: Data | None, overrides: list[Entry], as_json: bool, manner: Manner
-) -> int:
-    request = Request(overrides, only_checks=True)
-    return _run(request, _orders(books, data), data, as_json, manner)
+def check_each(books: Sequence[Path], options: Options) -> int:
+    request = Request(options.overrides, only_checks=True)
+    return _run(request, _orders(books, options.data_file), options)
 
 
 def train_each(
     books: Sequence[Path],
-    output: Path | None,
-    data: Data | None,
-    overrides: list[Entry],
-    as_json: bool,
-    manner: Manner | None = None,
-    skips_unchanged: bool = False,
+    options: Options,
+    output: Path | None = None,
     store: str | None = None,
+    skips_unchanged: bool = False,
 ) -> int:
     if not is_one_file(books) and output is not None and not output.is_dir():
         raise click.UsageError("With several workbooks, --output must be a folder that exists.")
-    request = Request(overrides, skips_unchanged=skips_unchanged, keeper=Keeper.named(store))
-    orders = with_outputs(_orders(books, data), output, data if isinstance(data, Path) else None)
-    return _run(request, orders, data, as_json, manner or Manner())
+    request = Request(
+        options.overrides, skips_unchanged=skips_unchanged, keeper=Keeper.named(store)
+    )
+    orders = with_outputs(_orders(books, options.data_file), output, options.data_file)
+    return _run(request, orders, options)
 
 
-def _orders(books: Sequence[Path], data: Data | None) -> list[Order]:
+def _orders(books: Sequence[Path], data_file: Path | None) -> list[Order]:
     if is_one_file(books):
         return [Order(books[0])]
-    orders, outputs = find_books(books, data if isinstance(data, Path) else None)
+    orders, outputs = find_books(books, data_file)
     if outputs:
         click.echo(f"Passed over, as made by neurosheet: {listing(outputs, most=5)}.", err=True)
     if not orders:
@@ -70,20 +75,18 @@ def _orders(books: Sequence[Path], data: Data | None) -> list[Order]:
     return orders
 
 
-def _run(
-    request: Request, orders: Sequence[Order], data: Data | None, as_json: bool, manner: Manner
-) -> int:
+def _run(request: Request, orders: Sequence[Order], options: Options) -> int:
     """Returns the exit status."""
-    if manner.results:
-        _refuse_if_taken(manner.results, orders)
-        _results_file(manner.results).check(HEADERS)
+    if options.results:
+        _refuse_if_taken(options.results, orders)
+        _results_file(options.results).check(HEADERS)
     tally, rows, status = Tally("Workbooks", len(orders)), [], 0
     last_error = None
-    for outcome in _outcomes(request, orders, data, manner, tally):
+    for outcome in _outcomes(request, orders, options, tally):
         report = outcome.report
         error = report.get("error")
         with tally.lifted():
-            if as_json:
+            if options.as_json:
                 click.echo(json.dumps(report))
             elif error is not None and error == last_error:
                 click.echo(f"{report['workbook']} was refused for the same reason.", err=True)
@@ -91,10 +94,10 @@ def _run(
                 click.echo(outcome.text, err=error is not None)
         rows.append(row_of(report))
         status, last_error = max(status, error is not None), error
-    if len(rows) > 1 and not as_json:
+    if len(rows) > 1 and not options.as_json:
         click.echo(messages.batch_text(rows))
-    if manner.results:
-        _results_file(manner.results).write(results_columns(rows))
+    if options.results:
+        _results_file(options.results).write(results_columns(rows))
     return int(status)
 
 
@@ -111,16 +114,16 @@ def _refuse_if_taken(results: Path, orders: Sequence[Order]) -> None:
 
 
 def _outcomes(
-    request: Request, orders: Sequence[Order], data: Data | None, manner: Manner, tally: Tally
+    request: Request, orders: Sequence[Order], options: Options, tally: Tally
 ) -> Iterator[Outcome]:
     """One for each order, in their order."""
-    progress = Progress()
-    is_alone = len(orders) == 1 and manner.jobs is None and manner.scheduler is None
+    progress, data = Progress(), options.data
+    is_alone = len(orders) == 1 and options.jobs is None and options.scheduler is None
     try:
         request = replace(request, data=open_data(data) if isinstance(data, DatabaseRows) else data)
         request.keeper.check()
-    except (NeurosheetError, MemoryError) as error:
-        yield from (Outcome.refusal(order, messages.error_text(error)) for order in orders)
+    except REFUSALS as error:
+        yield from (Outcome.refusal(order, message_of(error)) for order in orders)
         return
     if is_alone:
         yield _alone(request, orders[0], progress)
@@ -128,7 +131,7 @@ def _outcomes(
     from neurosheet.actions.batches.batch import run_batch
 
     with progress.listening(), tally.shown():
-        ends = run_batch(request, orders, manner.jobs, manner.scheduler, progress.wants_stop)
+        ends = run_batch(request, orders, options.jobs, options.scheduler, progress.wants_stop)
         yield from _in_order(ends, tally)
 
 
@@ -139,8 +142,8 @@ def _alone(request: Request, order: Order, progress: Progress) -> Outcome:
     try:
         with progress.shown(order.path.name):
             return work_on(request, order, progress)
-    except (NeurosheetError, MemoryError) as error:
-        return Outcome.refusal(order, messages.error_text(error))
+    except REFUSALS as error:
+        return Outcome.refusal(order, message_of(error))
 
 
 def _in_order(ends: Iterable[tuple[int, Outcome]], tally: Tally) -> Iterator[Outcome]:

@@ -1,7 +1,5 @@
 """The `postgresql` command."""
 
-from importlib.resources import files
-
 import click
 
 
@@ -11,5 +9,7 @@ def postgresql() -> None:
 
     To install it, as a superuser: neurosheet postgresql | psql NAME
     """
+    from importlib.resources import files
+
     script = files("neurosheet_templates") / "postgresql" / "install.sql"
     click.echo(script.read_text("utf-8"), nl=False)

@@ -11,7 +11,7 @@ from neurosheet.cli.data_options import data_options
 from neurosheet.cli.options import file_option
 
 if TYPE_CHECKING:
-    from neurosheet.actions.runs.record import Listed, Record
+    from neurosheet.actions.runs.record import Record
     from neurosheet.actions.sources import Data
 
 _store_option = click.option(
@@ -48,7 +48,7 @@ def list_runs(words: Sequence[str], store: str | None, as_json: bool) -> None:
     if as_json:
         _print_json(*runs_text.plain_runs(record.runs))
     elif record.runs:
-        _print_table(runs_text.list_rows(record.runs), record.runs)
+        click.echo(runs_text.list_text(record.runs))
     else:
         click.echo("There are no runs yet.")
 
@@ -70,7 +70,7 @@ def compare(words: Sequence[str], store: str | None, as_json: bool) -> None:
             {"comparable": runs_text.is_comparable(listed), "differ": labels, "runs": plain}
         )
     else:
-        _print_table(runs_text.comparison_rows(listed), listed)
+        click.echo(runs_text.comparison_text(listed))
 
 
 @runs.command()
@@ -124,7 +124,7 @@ def predict(
     """Predict with a kept run. Nothing is trained, and BOOK is left as it is."""
     from neurosheet.actions.messages import predicted_text
     from neurosheet.actions.runs.kept_book import predict_with
-    from neurosheet.actions.runs.text import predicted_cases, predicted_rows
+    from neurosheet.actions.runs.text import predicted_cases, predicted_table
 
     record, (name,) = _record(words, store, 1, 1, "Give one RUN.")
     predicted = predict_with(record.kept(name), record.book, data, output)
@@ -134,7 +134,7 @@ def predict(
     if as_json:
         _print_json(*predicted_cases(predicted))
     else:
-        _print_table(predicted_rows(predicted))
+        click.echo(predicted_table(predicted))
     for finding in predicted.findings:
         click.echo(finding.message, err=True)
 
@@ -159,12 +159,3 @@ def _record(
 def _print_json(*objects: object) -> None:
     for each in objects:
         click.echo(json.dumps(each, default=str))
-
-
-def _print_table(rows: list[list[str]], listed: "Sequence[Listed]" = ()) -> None:
-    from neurosheet.actions.runs import text as runs_text
-
-    widths = [min(max(map(len, column)), 40) for column in zip(*rows, strict=True)]
-    click.echo("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
-    if not runs_text.is_comparable(listed):
-        click.echo(f"\n{runs_text.NOT_COMPARABLE}")

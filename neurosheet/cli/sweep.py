@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -16,9 +16,6 @@ from neurosheet.cli.options import (
     set_option,
 )
 
-if TYPE_CHECKING:
-    from neurosheet.actions.sources import Data
-
 
 @click.command()
 @click.argument("book", type=PATH)
@@ -29,12 +26,12 @@ if TYPE_CHECKING:
 @jobs_option
 @scheduler_option
 @json_option
-def sweep(book: Path, output: Path | None, data: "Data | None", as_json: bool, **how: Any) -> None:
+def sweep(book: Path, **options: Any) -> None:
     """Try every combination of the values on the Sweep sheet, and rank them on Ranking.
 
     They are judged on training rows that were held out, never on the test rows.
     A workbook with no Sweep sheet gets a starter. Ctrl-C ranks what has finished.
     """
-    from neurosheet.cli.sweeping import Wishes, sweep_one
+    from neurosheet.cli.sweeping import Options, sweep_one
 
-    sys.exit(sweep_one(book, output, data, as_json, Wishes(**how)))
+    sys.exit(sweep_one(book, Options(**options)))

@@ -25,55 +25,55 @@ from neurosheet.actions.sweeps.sweep import (
 )
 from neurosheet.actions.train import train
 from neurosheet.cli.progress import Progress, Tally
-from neurosheet.core.errors import NeurosheetError
+from neurosheet.core.errors import REFUSALS, message_of
 from neurosheet.core.setting import Entry
 
 Step = tuple[dict[str, Any], str]  # for programs, and for people
 
 
 @dataclass(frozen=True)
-class Wishes:
-    overrides: list[Entry]
+class Options:
     apply: bool
+    output: Path | None
+    data: Data | None
+    overrides: list[Entry]
     jobs: int | None
     scheduler: str | None
+    as_json: bool
 
 
-def sweep_one(
-    path: Path, output: Path | None, data: Data | None, as_json: bool, wishes: Wishes
-) -> int:
+def sweep_one(path: Path, options: Options) -> int:
     """Returns the exit status. A ranking is printed even if it cannot be saved."""
     report: dict[str, Any] = {"workbook": str(path), "ok": True}
     try:
-        for part, text in _steps(
-            open_book(path, output, data), output or results_path(path), wishes
-        ):
+        book = open_book(path, options.output, options.data)
+        for part, text in _steps(book, options.output or results_path(path), options):
             report |= part
-            if not as_json:
+            if not options.as_json:
                 click.echo(text)
-    except (NeurosheetError, MemoryError) as error:
-        report |= {"ok": False, "error": messages.error_text(error)}
-        if not as_json:
+    except REFUSALS as error:
+        report |= {"ok": False, "error": message_of(error)}
+        if not options.as_json:
             click.echo(messages.refusal_text(path, report["error"]), err=True)
-    if as_json:
+    if options.as_json:
         click.echo(json.dumps(report))
     return int(not report["ok"])
 
 
-def _steps(book: Book, target: Path, wishes: Wishes) -> Iterator[Step]:
-    if wishes.apply:
+def _steps(book: Book, target: Path, options: Options) -> Iterator[Step]:
+    if options.apply:
         check_config_writable(book)
     saved = {"output": str(target)}
     with ExitStack() as bars, (observer := _Counting(bars)).listening():
-        if (sweep := read_sweep(book, wishes.overrides, observer)) is None:
-            add_starter(book, wishes.overrides)
+        if (sweep := read_sweep(book, options.overrides, observer)) is None:
+            add_starter(book, options.overrides)
             yield saved | {"starter": True}, f"{target}: {STARTER_ADDED} Then run this again."
             return
-        ranking = sweep.run(observer, wishes.jobs, wishes.scheduler)
+        ranking = sweep.run(observer, options.jobs, options.scheduler)
     yield ranking_report(ranking), ranking_text(ranking)
     sweep.write(ranking)
     said = f"The ranking is in {target}."
-    if not wishes.apply:
+    if not options.apply:
         yield saved, f"{said} --apply puts the winner on Config and trains it."
     elif observer.wants_stop():
         yield saved, f"{said} After Ctrl-C, the winner was not applied."
@@ -81,7 +81,7 @@ def _steps(book: Book, target: Path, wishes: Wishes) -> Iterator[Step]:
         book = apply_winner(replace(book))
         yield saved, "The winner is now on Config."
         with (progress := Progress()).shown(target.name):
-            result = train(book, wishes.overrides, progress, Keeper.named().beside(target))
+            result = train(book, options.overrides, progress, Keeper.named().beside(target))
         yield {"applied": train_report(result)}, messages.trained_text(target, result)
 
 

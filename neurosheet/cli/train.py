@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -16,10 +16,6 @@ from neurosheet.cli.options import (
     set_option,
 )
 
-if TYPE_CHECKING:
-    from neurosheet.actions.sources import Data
-    from neurosheet.core.setting import Entry
-
 results_option = file_option("--results", "Save a table of all workbooks as this .xlsx or .csv.")
 
 
@@ -31,16 +27,14 @@ results_option = file_option("--results", "Save a table of all workbooks as this
 @scheduler_option
 @results_option
 @json_option
-def check(
-    books: list[Path], data: "Data | None", overrides: "list[Entry]", as_json: bool, **manner: Any
-) -> None:
+def check(books: list[Path], **options: Any) -> None:
     """Check the data and the settings. No workbook is changed.
 
     Each BOOK is a file, a folder, or a pattern such as "lab/*.xlsx".
     """
-    from neurosheet.cli.each_book import Manner, check_each
+    from neurosheet.cli.each_book import Options, check_each
 
-    sys.exit(check_each(books, data, overrides, as_json, Manner(**manner)))
+    sys.exit(check_each(books, Options(**options)))
 
 
 @click.command()
@@ -61,14 +55,7 @@ def check(
 @results_option
 @json_option
 def train(
-    books: list[Path],
-    output: Path | None,
-    data: "Data | None",
-    overrides: "list[Entry]",
-    store: str | None,
-    skip_unchanged: bool,
-    as_json: bool,
-    **manner: Any,
+    books: list[Path], output: Path | None, store: str | None, skip_unchanged: bool, **options: Any
 ) -> None:
     """Train the network that Config describes, and write the results into BOOK.
 
@@ -76,7 +63,6 @@ def train(
     A .csv, .xls or .ods is never changed: name.csv gets name.csv.xlsx beside it.
     Ctrl-C stops training and writes the work so far.
     """
-    from neurosheet.cli.each_book import Manner, train_each
+    from neurosheet.cli.each_book import Options, train_each
 
-    how = Manner(**manner)
-    sys.exit(train_each(books, output, data, overrides, as_json, how, skip_unchanged, store))
+    sys.exit(train_each(books, Options(**options), output, store, skip_unchanged))

@@ -15,6 +15,15 @@ class NeurosheetWarning(UserWarning):
     """A finding that needs a look, for a Python caller, who has no Checks sheet."""
 
 
+REFUSALS = (NeurosheetError, MemoryError)  # Any other exception is a fault of neurosheet's.
+
+
+def message_of(error: NeurosheetError | MemoryError) -> str:
+    if isinstance(error, MemoryError):
+        return "There was not enough memory. Close other programs, or use fewer rows or inputs."
+    return str(error)
+
+
 def raise_together(problems: Iterable[str]) -> None:
     """Report every problem at once, one a line, so that one round of edits mends them all."""
     if message := "\n".join(dict.fromkeys(problems)):

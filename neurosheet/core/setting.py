@@ -98,6 +98,14 @@ class Settings:
     def without(self, setting: Setting[Any]) -> "Settings":
         return replace(self, values={each: v for each, v in self.values.items() if each != setting})
 
+    def own_pages(self) -> dict[Setting[Any], Page]:
+        """The sheet of each given setting that has one, such as Wiring, under its usual name."""
+        return {
+            setting: setting.sheet.draw(setting.sheet.usual_name, value)
+            for setting, value in self.values.items()
+            if setting.sheet
+        }
+
     def problem(self, setting: Setting[Any], message: str) -> str:
         """A message that opens with the place where the setting was typed."""
         entry = self.entries.get(setting)

@@ -1,6 +1,6 @@
 """Small helpers for messages in plain English."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Sequence
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
@@ -27,6 +27,15 @@ def quoted(value: object, most: int = 60) -> str:
 def figure(number: float) -> str:
     """A number for a sentence: three significant digits, or a whole number when it is large."""
     return f"{number:,.0f}" if 999.5 <= abs(number) < 1e15 else f"{number:.3g}"
+
+
+def aligned(columns: Iterable[Sequence[str]], to_right: Container[int] = ()) -> list[str]:
+    """The lines of a table for a terminal. The columns in `to_right` are aligned on the right."""
+    padded = []
+    for n, column in enumerate(columns):
+        pad, width = str.rjust if n in to_right else str.ljust, max(map(len, column))
+        padded.append([pad(text, width) for text in column])
+    return ["  ".join(row).rstrip() for row in zip(*padded, strict=True)]
 
 
 def match_key(name: object) -> str:

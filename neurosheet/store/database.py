@@ -30,8 +30,8 @@ _TO_READ = {
     "sqlite": ("PRAGMA busy_timeout = 60000", "BEGIN"),
     "postgresql": ("SET TRANSACTION READ ONLY",),
 }
-# Deleted rows stay on the disk until then.
-_TO_SWEEP_UP = {"sqlite": "VACUUM", "postgresql": f"VACUUM {contents}, {parts}, {runs}"}
+# Without it, deleted rows stay on the disk.
+_VACUUM = {"sqlite": "VACUUM", "postgresql": f"VACUUM {contents}, {parts}, {runs}"}
 
 
 class Store:
@@ -104,7 +104,7 @@ class Store:
         fix = "The runs were deleted, but the room that they took was not given back."
         with plain_errors(self._address, fix), self._engine.connect() as connection:
             connection.execution_options(isolation_level="AUTOCOMMIT")
-            connection.exec_driver_sql(_TO_SWEEP_UP[self._dialect])
+            connection.exec_driver_sql(_VACUUM[self._dialect])
 
     def _read(self, query: Any) -> list[RowMapping]:
         if self.is_missing:

@@ -16,6 +16,7 @@ import pytest
 
 from neurosheet.actions.batches import one_book, parcels
 from neurosheet.actions.interrupt import Interruptible
+from neurosheet.actions.train import train
 from neurosheet.engine.training import Observer
 from tests.books import QUICK, curve, edit, make_book, patients, read, records, rows_of, run
 from tests.clusters import cluster
@@ -98,8 +99,7 @@ def test_a_fault_in_one_workbook_does_not_stop_the_rest(monkeypatch):
     def faulty(book, *rest):
         return 1 / 0 if book.host.name == "a.xlsx" else train(book, *rest)
 
-    train = one_book.train
-    monkeypatch.setattr(one_book, "train", faulty)
+    monkeypatch.setattr("neurosheet.actions.train.train", faulty)
     outcome = run("train", *make_books("ab"), *HERE)
     assert outcome.exit_code == 1 and "ZeroDivisionError" in outcome.stderr
     assert outcome.stdout.endswith("2 workbooks: 1 refused and 1 trained.\n")

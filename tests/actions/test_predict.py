@@ -84,3 +84,11 @@ def test_a_csv_of_predictions_with_a_note_added_is_kept(book, tmp_path):
 def test_a_case_without_headers_is_not_passed_over(tmp_path):
     report = run_json("train", make_book(tmp_path / "b.xlsx", Predict=[[1, 150]]))
     assert "no headers" in checks_of(report, "not-predicted")[0]["message"]
+
+
+def test_the_rows_of_the_data_keep_every_digit_and_text_typed_over_them(tmp_path):
+    neurosheet.train(book := make_book(tmp_path / "b.xlsx", Predict=[["a", "b"], [1, 150]]))
+    edit(book, "Predictions", C2="unsure")
+    before = read(book, "Predictions")[:-1]
+    assert run("predict", book).exit_code == 0
+    assert read(book, "Predictions")[:-1] == before

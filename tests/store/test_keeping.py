@@ -1,6 +1,7 @@
 """Keeping runs, and having them back, through the commands that people use."""
 
 import csv
+import datetime
 import json
 import pickle
 import shutil
@@ -173,3 +174,14 @@ def test_a_store_that_cannot_be_used_is_refused_before_training(store, tmp_path)
     with pytest.raises(neurosheet.NeurosheetError):
         neurosheet.train(book, store=store)
     assert book.read_bytes() == before
+
+
+def test_a_kept_run_shows_a_predicted_date_as_predict_does(tmp_path):
+    days = [datetime.date(2024, 1, 1) + datetime.timedelta(n * 7 % 60) for n in range(60)]
+    table = {"a": [day.toordinal() % 1000 + 0.5 for day in days], "due": days}
+    config, cases = KEEP | {"Targets": "due"}, [["a"], [table["a"][5]]]
+    neurosheet.train(book := make_book(tmp_path / "book.xlsx", table, config, Predict=cases))
+    (case,) = lines("predict", book, 1)
+    assert case["Predicted due"].startswith("2024-")
+    assert case["Predicted due"] in run("predict", book).stdout
+    assert case["Predicted due"] in run("runs", "predict", book, 1).stdout

@@ -9,17 +9,16 @@ from typing import Any
 
 from neurosheet.actions import messages
 from neurosheet.actions.batches.finding_books import Order
-from neurosheet.actions.batches.unchanged import standing_report
 from neurosheet.actions.book import Book, open_book
 from neurosheet.actions.check import check
 from neurosheet.actions.interrupt import Interruptible
 from neurosheet.actions.report import check_report, train_report
 from neurosheet.actions.runs.keeping import Keeper
-from neurosheet.actions.train import train
 from neurosheet.core.errors import NeurosheetError
 from neurosheet.core.host import Source
 from neurosheet.core.setting import Entry
 from neurosheet.engine.training import Observer
+from neurosheet.model.run import INTERRUPTED
 
 NOT_BEGUN = "Ctrl-C came before its turn, so it was left as it is."
 
@@ -61,11 +60,21 @@ def work_on(
         job = check(book, request.overrides)
         report = check_report(job.study, job.findings)
         return Outcome.of(shown, "ready", report, messages.checked_text(shown.path, job))
+    return _train(book, request, order, observer, shown)
+
+
+def _train(
+    book: Book, request: Request, order: Order, observer: Interruptible, shown: Order
+) -> Outcome:
+    # Imported here, so that `check` does not wait for them.
+    from neurosheet.actions.batches.unchanged import standing_report
+    from neurosheet.actions.train import train
+
     output = {"output": str(shown.target)}
     if request.skips_unchanged and (kept := standing_report(book, order.copy, request.overrides)):
         return Outcome.of(shown, "unchanged", kept | output, f"{shown.target} is up to date.")
     result = train(book, request.overrides, observer, request.keeper.beside(order.target))
-    was_stopped = result.stop_reason == "interrupted" or result.cut_short
+    was_stopped = result.stop_reason == INTERRUPTED or result.cut_short
     status = "interrupted" if was_stopped else "trained"
     text = messages.trained_text(shown.target, result)
     return Outcome.of(shown, status, train_report(result) | output, text)

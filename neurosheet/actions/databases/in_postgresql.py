@@ -40,7 +40,7 @@ def train(plpy: Any, query: str, settings_name: str) -> int:
         typed = _settings(plpy, settings_name)
         entries = [Entry(label, value, "neurosheet.settings") for label, value in typed.items()]
         settings, problems = read_settings(SETTINGS, entries)
-        job = prepare_job(settings, problems, lambda: _table(_columns(plpy, query)), _no_weights)
+        job = prepare_job(settings, problems, lambda: _table(_columns(plpy, query)))
         result = job.run(_Cancellable(plpy))
     for finding in result.data_findings:
         if finding.serious:
@@ -101,10 +101,6 @@ def _settings(plpy: Any, name: str) -> dict[str, str | None]:
             f"You have no settings called {quoted(name)}. Insert them into neurosheet.settings."
         )
     return {row["label"]: row["value"] for row in rows}
-
-
-def _no_weights() -> Model:
-    raise NeurosheetError("Start from = weights needs a workbook. Leave that setting out.")
 
 
 def _columns(plpy: Any, query: str) -> dict[str, list[Any]]:

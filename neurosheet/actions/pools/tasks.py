@@ -4,14 +4,12 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
-from neurosheet.core.errors import NeurosheetError
+from neurosheet.core.errors import REFUSALS, message_of
 from neurosheet.engine.threads import one_thread
 from neurosheet.engine.training import Observer
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
-
-OUT_OF_MEMORY = "There was not enough memory. Close other programs, or use fewer rows or inputs."
 
 Function = Callable[[Any, Observer], Any]
 
@@ -24,10 +22,8 @@ class Lost:
 
     @classmethod
     def through(cls, error: BaseException) -> "Lost":
-        if isinstance(error, NeurosheetError):
-            return cls(str(error))
-        if isinstance(error, MemoryError):
-            return cls(OUT_OF_MEMORY)
+        if isinstance(error, REFUSALS):
+            return cls(message_of(error))
         return cls(f"neurosheet met a fault of its own ({type(error).__name__}: {error}).")
 
 

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from neurosheet.actions.book import Book
 from neurosheet.actions.cases import drawn_predict_sheet
-from neurosheet.actions.new_cases import waiting_in
-from neurosheet.actions.predict import Predicted, predict
+from neurosheet.actions.predict import Predicted, predict, predict_without_writing
 from neurosheet.actions.runs.recording import sheet_named_in
 from neurosheet.actions.sources import Data, open_data
 from neurosheet.core.cells import Fills, Grid
@@ -15,11 +14,9 @@ from neurosheet.core.errors import raise_together
 from neurosheet.core.host import SheetInfo
 from neurosheet.core.setting import Entry, Settings, read_settings
 from neurosheet.hosts.xlsx import XlsxHost
-from neurosheet.kinds import view_of
 from neurosheet.kinds.settings import SETTINGS
 from neurosheet.model.run import Run
 from neurosheet.sheets import names
-from neurosheet.sheets.predictions import answers_only
 from neurosheet.store import packing
 from neurosheet.store.packing import KeptRun
 
@@ -59,13 +56,7 @@ def predict_with(
     cases = open_data(data) if data else None
     if cases is None and book and (grid := drawn_predict_sheet(book)) and len(grid.rows) > 1:
         cases = _Sheets(book.host.name, {names.PREDICT: grid})
-    if output is not None:
-        return predict(source, cases, output)
-    model = source.model()
-    waiting = waiting_in(source, cases, model)
-    new_cases = waiting.cases(model)
-    assert new_cases is not None
-    return Predicted(answers_only(view_of(model).new_columns(new_cases)), list(waiting.findings))
+    return predict(source, cases, output) if output else predict_without_writing(source, cases)
 
 
 def settings_of_run(run: Run) -> Settings:

@@ -94,16 +94,16 @@ class Record:
 
     def delete(self, names_of_runs: Sequence[str]) -> list[Listed]:
         """From the store, then from the sheet. A name that is not found stops all of it."""
-        doomed = list({each.run.id: each for each in map(self.find, names_of_runs)}.values())
-        book = self.book if any(each.is_on_sheet for each in doomed) else None
+        chosen = list({each.run.id: each for each in map(self.find, names_of_runs)}.values())
+        book = self.book if any(each.is_on_sheet for each in chosen) else None
         if book:
             book.host.check_writable()
-        for store in {each.store for each in doomed if each.store}:
-            store.delete([each.run.id for each in doomed])
+        for store in {each.store for each in chosen if each.store}:
+            store.delete([each.run.id for each in chosen])
         if book:
-            table = runs_table(book).without([each.run.id for each in doomed])
+            table = runs_table(book).without([each.run.id for each in chosen])
             drawing.draw(book.host, [runs_page(book.names[names.RUNS], table)])
-        return doomed
+        return chosen
 
     @cached_property
     def _named_store_runs(self) -> list[Listed]:

@@ -43,7 +43,7 @@ def run_of(book: Book, result: Result, table: RunsTable) -> Run:
         "".join(_ID_LETTERS[byte % len(_ID_LETTERS)] for byte in os.urandom(10)),
         max((run.number for run in table.runs.values()), default=0) + 1,
         datetime.now().replace(microsecond=0),
-        settings_as_typed(result.settings),
+        _settings_as_typed(result.settings),
         score,
         training,
         validation,
@@ -64,7 +64,7 @@ def _stop_reason(result: Result) -> str:
     return result.stop_reason
 
 
-def settings_as_typed(settings: Settings) -> dict[str, str]:
+def _settings_as_typed(settings: Settings) -> dict[str, str]:
     given = (setting for setting in settings.values if setting.shapes_results)
     return {setting.label: _as_typed(setting, settings) for setting in given}
 
@@ -103,7 +103,7 @@ def _finite(number: float) -> float | None:
 
 
 def kept_run(book: Book, run: Run, result: Result, data: bytes, pages: list[Page]) -> KeptRun:
-    drawn, settings = {page.name: page for page in pages}, result.settings
+    drawn = {page.name: page for page in pages}
     answers = drawn[book.names[names.PREDICTIONS]].blocks[:2]
     cases = 1 + len(result.study.data)  # The new cases below them are no part of the run.
     verdict = view_of(result.model).verdict(result)
@@ -117,9 +117,6 @@ def kept_run(book: Book, run: Run, result: Result, data: bytes, pages: list[Page
         packing.PREDICTIONS: as_grid(names.PREDICTIONS, answers, cases),
         packing.LOG: as_grid(names.LOG, drawn[book.names[names.LOG]].blocks[:2]),
     }
-    for setting, value in settings.values.items():
-        if sheet := setting.sheet:
-            parts[setting.label] = as_grid(
-                sheet.usual_name, sheet.draw(sheet.usual_name, value).blocks
-            )
+    for setting, page in result.settings.own_pages().items():
+        parts[setting.label] = as_grid(page.name, page.blocks)
     return KeptRun(run, {packing.DATA: data} | {name: pack(grid) for name, grid in parts.items()})

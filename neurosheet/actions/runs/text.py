@@ -1,22 +1,22 @@
 """What `runs` says: plain values for `--json`, and rows and sentences for people."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
-import numpy as np
-
+from neurosheet.actions.messages import short_text
 from neurosheet.actions.predict import Predicted
 from neurosheet.actions.runs.record import Listed
 from neurosheet.actions.runs.restoring import Restored
-from neurosheet.core.words import listing, quoted
+from neurosheet.core.words import aligned, listing, quoted
 from neurosheet.kinds.settings import SETTINGS
-from neurosheet.model.run import Run, differing, groups
+from neurosheet.model.run import differing, groups
+from neurosheet.sheets.predictions import plain_values
 
-NOT_COMPARABLE = (
+_NOT_COMPARABLE = (
     "Compare scores only within a group: the groups differ in their data, targets or test rows."
 )
-Rows = list[list[str]]
+_ONLY_IN_COMPARISONS = {"Training", "Epochs", "Stop reason", "Data from", "Data", "Weights"}
 
 
 def plain_runs(listed: Sequence[Listed]) -> list[dict[str, Any]]:
@@ -37,7 +37,7 @@ def is_comparable(listed: Sequence[Listed]) -> bool:
     return len(set(groups([each.run for each in listed]).values())) <= 1
 
 
-def list_rows(listed: Sequence[Listed]) -> Rows:
+def list_text(listed: Sequence[Listed]) -> str:
     """A run a row, under a row of headers."""
     labels, facts = differing([each.run for each in listed]), _facts(listed)
     facts["Settings that differ"] = [
@@ -46,13 +46,12 @@ def list_rows(listed: Sequence[Listed]) -> Rows:
         )
         for each in listed
     ]
-    dull = {"Training", "Epochs", "Stop reason", "Data from", "Data", "Weights"}
-    dull |= {"Workbook"} if len(set(facts["Workbook"])) == 1 else set()
-    columns = [[header, *cells] for header, cells in facts.items() if header not in dull]
-    return list(map(list, zip(*columns, strict=True)))
+    left_out = _ONLY_IN_COMPARISONS | ({"Workbook"} if len(set(facts["Workbook"])) == 1 else set())
+    columns = ([header, *cells] for header, cells in facts.items() if header not in left_out)
+    return _table(columns, listed)
 
 
-def comparison_rows(listed: Sequence[Listed]) -> Rows:
+def comparison_text(listed: Sequence[Listed]) -> str:
     """A run a column. Of the settings, only those that differ."""
     runs = [each.run for each in listed]
     defaults = {setting.label: str(setting.default) for setting in SETTINGS}
@@ -62,7 +61,12 @@ def comparison_rows(listed: Sequence[Listed]) -> Rows:
     }
     facts = _facts(listed)
     facts["Epochs run"] = facts.pop("Epochs")
-    return [[label, *cells] for label, cells in ({"Run": facts["Run"]} | settings | facts).items()]
+    rows = [[label, *cells] for label, cells in ({"Run": facts["Run"]} | settings | facts).items()]
+    return _table(zip(*rows, strict=True), listed)
+
+
+def _table(columns: Iterable[Sequence[str]], listed: Sequence[Listed]) -> str:
+    return "\n".join(aligned(columns) + ([] if is_comparable(listed) else ["", _NOT_COMPARABLE]))
 
 
 def _facts(listed: Sequence[Listed]) -> dict[str, list[str]]:
@@ -92,7 +96,7 @@ def _figure(score: float | None) -> str:
 
 
 def restored_text(restored: Restored) -> str:
-    run: Run = restored.run
+    run = restored.run
     what = "weights and settings" if restored.has_weights else "settings"
     lines = [f"The {what} of run {run.number} are back."]
     lines += [f"  {label}: {new} (was {old})" for label, (old, new) in restored.changes.items()]
@@ -108,17 +112,16 @@ def restored_text(restored: Restored) -> str:
 
 
 def predicted_cases(predicted: Predicted) -> list[dict[str, object]]:
-    columns = {str(each.header): np.asarray(each.values).tolist() for each in predicted.columns}
+    columns = {str(each.header): plain_values(each) for each in predicted.columns}
     rows = zip(*columns.values(), strict=True)
     return [{h: c if c == c else None for h, c in zip(columns, row, strict=True)} for row in rows]
 
 
-def predicted_rows(predicted: Predicted) -> Rows:
-    def shown(cell: object) -> str:
-        return "" if cell is None else f"{cell:.6g}" if isinstance(cell, float) else str(cell)
-
-    cases = predicted_cases(predicted)
-    return [list(cases[0]), *(list(map(shown, case.values())) for case in cases)]
+def predicted_table(predicted: Predicted) -> str:
+    columns = (
+        [str(each.header), *map(short_text, plain_values(each))] for each in predicted.columns
+    )
+    return "\n".join(aligned(columns))
 
 
 def deleted_text(each: Listed) -> str:

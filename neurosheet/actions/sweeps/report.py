@@ -3,6 +3,7 @@
 from typing import Any
 
 from neurosheet.core.readers import as_text
+from neurosheet.core.words import aligned
 from neurosheet.model.ranking import Ranking, Standing
 from neurosheet.sheets.ranking import shown_error, verdict
 
@@ -19,8 +20,7 @@ def ranking_text(ranking: Ranking) -> str:
         ]
         for rank, each in enumerate(ranking.ranked[:_MOST_ROWS], 1)
     ]
-    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in (header, *rows)]
+    lines = aligned(zip(header, *rows, strict=True))
     lines += ["…"] * (len(ranking.ranked) > _MOST_ROWS)
     lines += [f"- {each.name}: {each.problem}" for each in ranking.left_out[:_MOST_LEFT_OUT]]
     lines += ["…"] * (len(ranking.left_out) > _MOST_LEFT_OUT)

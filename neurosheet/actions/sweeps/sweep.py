@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from neurosheet.actions import drawing
-from neurosheet.actions.book import Book, read_if_present
+from neurosheet.actions.book import Book
 from neurosheet.actions.cases import data_cells
 from neurosheet.actions.config_edits import put_on_config
 from neurosheet.actions.copies import copies_of_original, refuse_if_too_large_to_copy
@@ -108,8 +108,7 @@ class Sweep:
 def read_sweep(book: Book, overrides: Sequence[Entry], observer: Sweeping) -> Sweep | None:
     """None if the workbook has no Sweep sheet."""
     book.host.check_writable()
-    grids = (read_if_present(source, names.SWEEP) for source in book.sources)
-    if (grid := next((grid for grid in grids if grid is not None), None)) is None:
+    if (grid := next(book.sheets_named(names.SWEEP), None)) is None:
         return None
     base = _base(book, overrides)
     tries = values_to_try(grid, SETTINGS)

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from typing import Any, NoReturn, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -56,7 +56,7 @@ def study_key(settings: Settings) -> str:
 
 def study_of(cases: RawTable, settings: Settings) -> Study:
     """Just as `train` would prepare it, so the test rows are those that `train` will use."""
-    return prepare_job(settings, (), lambda: cases, _no_weights).study
+    return prepare_job(settings, (), lambda: cases).study
 
 
 @dataclass
@@ -94,7 +94,3 @@ class Examiner:
         if key not in latest:
             self._latest = latest = {key: study_of(self.cases, settings)}
         return latest[key]
-
-
-def _no_weights() -> NoReturn:
-    raise NeurosheetError("A sweep trains afresh. Set Start from to random.")
