@@ -1,9 +1,9 @@
-"""The time that each classic network takes, on small and large generated tables.
+"""The time that each kind of network and each method takes, on small and large generated tables.
 
-python -m tests.benchmarks.kinds [NETWORK]...
+python -m tests.benchmarks.kinds [NETWORK or METHOD]...
 
 `fit` and `predict` are the Python calls, on every row. The commands are whole processes on an .xlsx
-file, with ten rows on Predict.
+file, with ten rows on Predict. A method trains 10 hidden neurons for 50 epochs.
 """
 
 import sys
@@ -14,9 +14,10 @@ from pathlib import Path
 import numpy as np
 
 import neurosheet
+from neurosheet.engine.methods import METHODS
 from tests.benchmarks.tools import generated, restart_on_one_thread, run_process, timed, write_book
 
-NETWORKS = ("adaline", "perceptron", "hebb", "kohonen", "lvq", "rbf", "custom")
+NETWORKS = ("adaline", "perceptron", "hebb", "kohonen", "lvq", "rbf", "custom", "incremental")
 
 
 def jobs():
@@ -26,6 +27,8 @@ def jobs():
         for network in NETWORKS:
             yield classes if network in ("perceptron", "lvq") else numbers, {"network": network}
         yield numbers, {"network": "hebb", "targets": "y"}
+        for method in METHODS:
+            yield numbers, {"method": method, "hidden_layers": 10, "epochs": 50}
     for neurons in (100, 2_500):
         patterns = np.random.default_rng(0).choice([-1, 1], (neurons, neurons // 20))
         names = [*(f"x{n}" for n in range(1, neurons)), "y"]
@@ -35,8 +38,9 @@ def jobs():
 def time_job(table, settings, book):
     fitting, model = timed(neurosheet.fit, table, **settings)
     predicting, _ = timed(model.predict, table)
-    name, size = " ".join(settings.values()), f"{len(table['y']):,} x {len(table):,}"
-    print(f"{name:<11}{size:>13}  fit {fitting:6.3f} s  predict {predicting:6.3f} s", end="")
+    name = " ".join(value for value in settings.values() if isinstance(value, str))
+    size = f"{len(table['y']):,} x {len(table):,}"
+    print(f"{name:<20}{size:>13}  fit {fitting:6.3f} s  predict {predicting:6.3f} s", end="")
     write_book(book, table, settings, new_rows=10)
     for command in ("train", "predict"):
         seconds, memory = run_process("-m", "neurosheet", command, book)
@@ -49,6 +53,6 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")
     neurosheet.fit(generated(20, 2))  # Imports are not timed in Python.
     for table, settings in jobs():
-        if settings["network"] in sys.argv[1:] or not sys.argv[1:]:
+        if set(settings.values()) & set(sys.argv[1:]) or not sys.argv[1:]:
             with tempfile.TemporaryDirectory() as folder:
                 time_job(table, settings, Path(folder, "book.xlsx"))
