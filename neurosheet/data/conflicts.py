@@ -65,9 +65,9 @@ class Conflicts:
                 f"each repeated. The scatter between repeats is noise. {floor}"
             )
             done = "The repeats of each set were shared between training and test rows."
-            return [
-                Finding("noise", found, done + f" {_WHAT_WAS_DONE[action]}" * (action != "keep"))
-            ]
+            if action != "keep":
+                done += f" {_WHAT_WAS_DONE[action]}"
+            return [Finding("noise", found, done)]
         found = (
             f"{count(len(cases), 'row')} in {count(len(starts), 'group')} have {self._alike} "
             f"inputs as another row, but a different target. {floor}"

@@ -12,12 +12,13 @@ from neurosheet.core.errors import NeurosheetError, raise_together, suggestion
 from neurosheet.core.findings import Finding
 from neurosheet.core.words import match_key, quoted
 from neurosheet.data import marks
+from neurosheet.data.case_findings import blank_findings
 from neurosheet.data.encoding import Field
 from neurosheet.data.patterns import SAYS_NAME
 from neurosheet.data.reading import read_column_as
 from neurosheet.data.reading.cell import cell_text
 from neurosheet.data.reading.conventions import Conventions
-from neurosheet.data.study import blank_findings, refuse_huge_numbers
+from neurosheet.data.study import refuse_huge_numbers
 from neurosheet.data.table import Column, Place, RawColumn, RawTable
 
 

@@ -96,7 +96,7 @@ class PatternReader:
         return bool(SAYS_NAME.fullmatch(header) or re.fullmatch("notes?|comments?", header))
 
 
-def layout_findings(table: Table, patterns: Patterns) -> tuple[Finding, ...]:
+def findings_for_patterns(table: Table, patterns: Patterns) -> tuple[Finding, ...]:
     """The two values settle a doubt about the header, and raise one about a lone mark."""
     levels = patterns.inputs[0].levels
     headers = {marks.key_of(column.name) for column in patterns.inputs}

@@ -8,18 +8,23 @@ from numpy.typing import NDArray
 
 from neurosheet.core.arrays import Integers, Mask
 from neurosheet.core.errors import NeurosheetError, raise_together
-from neurosheet.core.findings import MOST_CELLS, Finding
+from neurosheet.core.findings import Finding
 from neurosheet.core.setting import Settings
 from neurosheet.core.words import count, listing, quoted
 from neurosheet.data import conflicts
+from neurosheet.data.case_findings import (
+    blank_findings,
+    duplicate_findings,
+    no_target_findings,
+    rare_class_findings,
+)
 from neurosheet.data.dataset import Dataset, take
-from neurosheet.data.encoding import label_text
-from neurosheet.data.keys import case_keys, lasting_keys, table_fingerprint
+from neurosheet.data.keys import lasting_keys, table_fingerprint
 from neurosheet.data.leaks import leak_findings
 from neurosheet.data.roles import Roles, is_worked_example
 from neurosheet.data.settings import CONFLICT_RADIUS, CONFLICTS
 from neurosheet.data.split import Clues, split, with_validation
-from neurosheet.data.table import Column, PicturePlace, Place, Table
+from neurosheet.data.table import Column, Place, Table
 from neurosheet.data.unusable import CONSTANT, flaw_of
 
 _LARGEST_NUMBER = 1e100  # Its square, summed over many rows, is still a number.
@@ -83,7 +88,7 @@ def prepare(
     )
     dates = take(tuple(column for column in table.columns if column.kind == "date"), has_targets)
     clues = Clues(equal, is_designed, identifier, split_column, dates)
-    keys, is_unseen = _recognise(inputs, targets, equal, trained_on)
+    keys, is_unseen = _keys_and_unseen(inputs, targets, equal, trained_on)
     parts = split(inputs, targets, clues, settings, is_unseen)
 
     became = np.full(len(keys), -1)
@@ -96,10 +101,10 @@ def prepare(
     findings = (
         *leak_findings(training, place),
         *roles.findings,
-        *_rows_without_target(table.place, roles.targets, has_targets),
+        *no_target_findings(table.place, roles.targets, has_targets),
         *blank_findings(place, inputs),
-        *_rare_classes(place, targets),
-        *([] if is_designed else _copies(place, inputs + targets, equal)),
+        *rare_class_findings(place, targets),
+        *([] if is_designed else duplicate_findings(place, inputs + targets, equal)),
         *parts.findings,
         *conflicts.Conflicts(near, targets, np.array_equal(near, equal)).findings(place, action),
     )
@@ -118,7 +123,7 @@ def prepare(
     )
 
 
-def _recognise(
+def _keys_and_unseen(
     inputs: tuple[Column, ...],
     targets: tuple[Column, ...],
     equal: Integers,
@@ -133,26 +138,6 @@ def _recognise(
     if trained_on is None:
         return keys, None
     return keys, ~np.isin(by_inputs, trained_on) & ~np.isin(by_all, trained_on)
-
-
-def blank_findings(place: Place, inputs: Sequence[Column]) -> list[Finding]:
-    if isinstance(place, PicturePlace):
-        return _unknown_pixels(place, inputs)
-    findings = []
-    for column in inputs:
-        if len(blanks := np.flatnonzero(np.isnan(column.values))):
-            filling = "the usual mix of categories" if column.kind == "category" else "the median"
-            found = f"{quoted(column.name)} has no value in {count(len(blanks), 'row')}."
-            done = f"The gaps were filled with {filling} of the training rows."
-            findings.append(Finding("blank", found, done, place.cells(blanks, column.position)))
-    return findings
-
-
-def _unknown_pixels(place: Place, inputs: Sequence[Column]) -> list[Finding]:
-    unknown = np.argwhere(np.isnan([column.values for column in inputs]).T).tolist()
-    cells = tuple(place.cells([case], inputs[n].position)[0] for case, n in unknown[:MOST_CELLS])
-    found = f"The pictures have {count(len(unknown), 'cell')} with a question mark."
-    return [Finding("blank", found, "Read as unknown, and filled in.", cells)] if unknown else []
 
 
 def refuse_huge_numbers(place: Place, columns: Sequence[Column]) -> None:
@@ -191,48 +176,9 @@ def refuse_too_little(place: Place, targets: Sequence[Column]) -> None:
             "Add rows: a network learns from how cases differ."
         )
     raise_together(
-        f"{place.prefix}{quoted(target.name)} is the same in every row that has all its targets, so "
-        "there is nothing to learn. Add rows with other values, or name another column in Targets."
+        f"{place.prefix}{quoted(target.name)} is the same in every row that has all its targets, "
+        "so there is nothing to learn. Add rows with other values, or name another column in "
+        "Targets."
         for target in targets
         if np.ptp(target.values) == 0
     )
-
-
-def _rows_without_target(place: Place, targets: Sequence[Column], has: Mask) -> list[Finding]:
-    if not len(lacking := np.flatnonzero(~has)):
-        return []
-    blank = [target for target in targets if np.isnan(target.values).any()]
-    names = listing((quoted(target.name) for target in blank), "or")
-    found = f"There is no value for {names} in {count(len(lacking), 'row')}."
-    done = "Such rows were left out. To get predictions for them, copy them to a Predict sheet."
-    cells = (
-        place.cells(lacking, blank[0].position) if len(blank) == 1 else place.whole_rows(lacking)
-    )
-    return [Finding("no-target", found, done, cells)]
-
-
-def _rare_classes(place: Place, targets: Sequence[Column]) -> list[Finding]:
-    findings = []
-    for target in (target for target in targets if target.kind == "category"):
-        classes = target.values.astype(int)
-        if target.is_drawn and len(target.levels) == len(classes):  # an alphabet
-            continue
-        if len(alone := np.flatnonzero(np.bincount(classes)[classes] == 1)) and len(classes) > 8:
-            names = listing(quoted(label_text(target.levels[n])) for n in classes[alone])
-            found = f"In {quoted(target.name)}, there is only one case of {names}."
-            done = "One case cannot be both learned and tested. Check the spelling, or add cases."
-            cells = place.cells(alone, target.position)
-            findings.append(Finding("rare-class", found, done, cells, serious=True))
-    return findings
-
-
-def _copies(place: Place, columns: Sequence[Column], equal: Integers) -> list[Finding]:
-    is_copy = np.ones(len(equal), bool)
-    if equal.max() + 1 == len(equal):
-        return []
-    is_copy[np.unique(case_keys(columns), return_index=True)[1]] = False
-    if not len(copies := np.flatnonzero(is_copy)):
-        return []
-    found = f"{count(len(copies), 'row is a copy', 'rows are copies')} of an earlier row."
-    done = "Copies were kept, and stay on one side of the split."
-    return [Finding("duplicate", found, done, place.whole_rows(copies))]

@@ -130,3 +130,7 @@ class Table:
     place: Place
     columns: tuple[Column, ...]
     findings: tuple[Finding, ...] = ()
+
+    def columns_but(self, *taken: Sequence[Column]) -> list[Column]:
+        positions = {column.position for columns in taken for column in columns}
+        return [column for column in self.columns if column.position not in positions]

@@ -9,17 +9,18 @@ from neurosheet.core.errors import NeurosheetError, raise_together
 from neurosheet.core.findings import Finding
 from neurosheet.core.setting import Settings
 from neurosheet.data import unusable
+from neurosheet.data.case_findings import blank_findings
 from neurosheet.data.dataset import Dataset
 from neurosheet.data.encoding import Encoding
+from neurosheet.data.inputs import input_problems, left_out_findings
 from neurosheet.data.keys import lasting_keys, table_fingerprint
 from neurosheet.data.lookup import named_columns
 from neurosheet.data.marks import unknown_findings
 from neurosheet.data.new_cases import columns_as
-from neurosheet.data.patterns import PatternReader, layout_findings
+from neurosheet.data.patterns import PatternReader, findings_for_patterns
 from neurosheet.data.reading import one_finding_per_code
-from neurosheet.data.roles import input_problems, left_out_findings, other_columns
 from neurosheet.data.settings import INPUTS, MISSING_VALUES, TARGETS
-from neurosheet.data.study import Study, blank_findings, refuse_huge_numbers
+from neurosheet.data.study import Study, refuse_huge_numbers
 from neurosheet.data.table import Column, RawTable, Table
 
 
@@ -46,10 +47,10 @@ def prepare_without_targets(
 
 def _for_grouping(table: Table, inputs: list[Column], named: list[Column]) -> Study:
     flaws = {column.position: unusable.flaw_of(column) for column in table.columns}
-    inputs = inputs or [c for c in other_columns(table, named) if not flaws[c.position]]
+    inputs = inputs or [c for c in table.columns_but(named) if not flaws[c.position]]
     _refuse_nothing(table, inputs)
     raise_together(input_problems(table, inputs, flaws))
-    labels = next(iter(named or filter(_holds_names, other_columns(table, inputs))), None)
+    labels = next(iter(named or filter(_holds_names, table.columns_but(inputs))), None)
     cases = np.arange(len(table.place.rows))
     data = Dataset(tuple(inputs), (), cases, np.zeros_like(cases))
     return _study(table, data, labels, blank_findings(table.place, inputs))
@@ -60,14 +61,14 @@ def _for_storing(
 ) -> Study:
     codes = table.columns[0].missing_codes if table.columns and MISSING_VALUES in settings else ()
     reader = PatternReader(raw, table.columns, codes)
-    inputs = inputs or reader.stored_among(other_columns(table, named))
+    inputs = inputs or reader.stored_among(table.columns_but(named))
     _refuse_nothing(table, inputs)
-    with_names = filter(reader.holds_names, other_columns(table, inputs))
+    with_names = filter(reader.holds_names, table.columns_but(inputs))
     words_first = sorted(with_names, key=lambda column: column.kind != "category")
     labels = next(iter(named or words_first), None)
     data = reader.read(inputs, labels)
     blanks = unknown_findings(table.place, data.inputs, "They add nothing to the weights.")
-    return _study(replace(table, findings=layout_findings(table, data)), data, labels, blanks)
+    return _study(replace(table, findings=findings_for_patterns(table, data)), data, labels, blanks)
 
 
 def _refuse_nothing(table: Table, inputs: list[Column]) -> None:
@@ -81,7 +82,7 @@ def _study(table: Table, data: Dataset, labels: Column | None, blanks: list[Find
     inputs, cases = data.inputs, np.arange(len(data))
     raise_together(column.problem for column in inputs if column.problem)
     refuse_huge_numbers(table.place, inputs)
-    left_out = other_columns(table, inputs, [labels] if labels else [])
+    left_out = table.columns_but(inputs, [labels] if labels else [])
     flaws = {column.position: unusable.flaw_of(column) for column in left_out}
     findings = (
         *table.findings,

@@ -1,24 +1,63 @@
 """Whether a target is a number or a class, and whether it can be learned at all."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from neurosheet.core import limits
-from neurosheet.core.arrays import Floats, Integers
 from neurosheet.core.errors import NeurosheetError
 from neurosheet.core.findings import Finding
 from neurosheet.core.setting import Settings
 from neurosheet.core.words import count, quoted
+from neurosheet.data import unusable
 from neurosheet.data.settings import TASK
-from neurosheet.data.table import Column, Place
-from neurosheet.data.unusable import present_values
+from neurosheet.data.table import Column, Place, by_level
+from neurosheet.data.unusable import Flaw, Flaws, present_values
 
 _NO_ANSWER = ("?", "n/a")
 
 
-def as_target(column: Column, place: Place, settings: Settings) -> Column:
+def as_targets(
+    place: Place, columns: Sequence[Column], flaws: Flaws, settings: Settings, problems: list[str]
+) -> list[Column]:
+    """Each column that cannot be a target adds a message to `problems`."""
+    targets = []
+    for column in (column for column in columns if not column.problem):
+        if message := _why_not(column, flaws[column.position], settings):
+            problems.append(f"{place.whole_column(column.position)[0]}: {message}")
+            continue
+        try:
+            targets.append(_as_target(column, place, settings))
+        except NeurosheetError as error:
+            problems.append(str(error))
+    return targets
+
+
+def _why_not(column: Column, flaw: Flaw | None, settings: Settings) -> str:
+    name = quoted(column.name)
+    if flaw == unusable.CONSTANT and column.levels:
+        found = f"The target {name} has only one class, {quoted(column.levels[0])}."
+        return f"{found} Add cases of another class, or set Targets to another column."
+    if flaw and (flaw in unusable.NOTHING_TO_LEARN or not _may_be_classes(column, settings)):
+        fix = "Set Targets to another column"
+        if flaw == unusable.FREE_TEXT:
+            fix += ", or Task to classification if each is a class of its own"
+        return f"The target {name} {flaw.reason}, so there is nothing to learn. {fix}."
+    if len(column.levels) > limits.CATEGORIES:
+        return unusable.too_many_categories(column, "set Targets to another column")
+    return ""
+
+
+def _may_be_classes(column: Column, settings: Settings) -> bool:
+    values = present_values(column)
+    different = len(np.unique(values))
+    # One pattern for each letter of an alphabet is a fair task, if the user says so.
+    is_alphabet = settings.given(TASK) == "classification" and different <= 100
+    return different >= 2 and (different <= len(values) / 2 or is_alphabet)
+
+
+def _as_target(column: Column, place: Place, settings: Settings) -> Column:
     """The column as numbers to predict, or as classes."""
     task = settings.given(TASK)
     if column.kind == "category":
@@ -49,7 +88,9 @@ def _as_numbers(column: Column, settings: Settings) -> Column:
                 f"Task is regression, but {quoted(column.name)} holds text, such as "
                 f"{quoted(level)}. Set Task to classification, or choose other Targets.",
             )
-    return replace(column, kind="number", values=_mapped(column, list(column.levels)), levels=())
+    return replace(
+        column, kind="number", values=by_level(column.values, column.levels, np.nan), levels=()
+    )
 
 
 def _without_unanswered(column: Column, place: Place) -> Column:
@@ -57,7 +98,8 @@ def _without_unanswered(column: Column, place: Place) -> Column:
     is_class = np.array([str(level).casefold() not in _NO_ANSWER for level in column.levels])
     if is_class.all():
         return column
-    values = _mapped(column, np.where(is_class, np.cumsum(is_class) - 1, np.nan))
+    renumbered = np.where(is_class, np.cumsum(is_class) - 1, np.nan)
+    values = by_level(column.values, renumbered.tolist(), np.nan)
     cases = np.flatnonzero(np.isnan(values) & ~np.isnan(column.values))
     cells = place.cells(cases, column.position)
     if is_class.sum() < 2:
@@ -69,10 +111,3 @@ def _without_unanswered(column: Column, place: Place) -> Column:
     finding = Finding("gap-word", found, "Read as missing.", cells)
     levels = tuple(level for level, keep in zip(column.levels, is_class, strict=True) if keep)
     return replace(column, values=values, levels=levels, findings=(*column.findings, finding))
-
-
-def _mapped(column: Column, by_level: ArrayLike) -> Floats:
-    """A new value for each level. Gaps stay gaps."""
-    with_gap: Floats = np.append(np.asarray(by_level, float), np.nan)
-    levels: Integers = np.nan_to_num(column.values, nan=-1).astype(int)
-    return with_gap[levels]

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from neurosheet.core import limits
 from neurosheet.core.arrays import Floats
 from neurosheet.core.setting import label_key
+from neurosheet.core.words import quoted
 from neurosheet.data.table import Column, Label
 
 _ID = r"id|ids|uid|uuid|guid|identifier|mrn|ssn"
@@ -47,6 +49,9 @@ IDENTIFIER = Flaw("identifier", "identifies cases rather than describes them")
 NOTES = Flaw("free-text", "holds notes")
 FREE_TEXT = Flaw("free-text", "holds text that differs from row to row")
 ROLES = Flaw("role-column", "says which rows are for training and which for testing")
+NOTHING_TO_LEARN = (EMPTY, CONSTANT)
+
+Flaws = dict[int, Flaw | None]  # by the position of the column
 
 
 def flaw_of(column: Column) -> Flaw | None:
@@ -69,6 +74,13 @@ def flaw_of(column: Column) -> Flaw | None:
     if column.kind == "number" and (present == np.rint(present)).all():
         return _flaw_of_whole_numbers(header, present)
     return None
+
+
+def too_many_categories(column: Column, other_fix: str) -> str:
+    return (
+        f"{quoted(column.name)} has {len(column.levels):,} categories, and the limit is "
+        f"{limits.CATEGORIES:,}. Group the rare ones, or {other_fix}."
+    )
 
 
 def present_values(column: Column) -> Floats:

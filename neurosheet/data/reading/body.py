@@ -25,7 +25,7 @@ _ONLY_TOTAL_WORD = re.compile(rf"(?:grand )?(?:{TOTAL_WORD})\W*")
 Skipped = dict[str, list[int]]  # rows of the grid, by the kind of finding
 
 
-def find_cases(rows: Rows, head: Head, is_case: Mask, for_prediction: bool) -> Skipped:
+def skip_other_rows(rows: Rows, head: Head, is_case: Mask, are_new_cases: bool) -> Skipped:
     """Clear `is_case` for each row that is not a case, and say why."""
     skipped: Skipped = defaultdict(list)
 
@@ -35,7 +35,7 @@ def find_cases(rows: Rows, head: Head, is_case: Mask, for_prediction: bool) -> S
 
     is_case[_only_spaces(rows, is_case)] = False
     skip("repeated-header", _repeated_head(rows, head, is_case))
-    if for_prediction:
+    if are_new_cases:
         skip("note", [row.index for row in _lone_cells(rows, is_case) if _is_prose(rows, row)])
         return skipped
     totals = Totals(rows)
@@ -87,7 +87,7 @@ def _lookalikes(rows: Rows, row: Row, is_case: Mask) -> list[int]:
     for column in rows.columns[row.filled][:3]:
         # Numbers in a header are common among cases too, so each counts only in its own column.
         own = rows.grid.cells[row.index, column]
-        indices = _sieve(rows, indices, column, words if row.misfits > row.fitting else {own})
+        indices = _sieve(rows, indices, column, words if row.is_heading else {own})
     return list(indices.tolist())
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from neurosheet.core.arrays import Floats, Mask
 from neurosheet.data.reading.cell import cell_key, cell_text, narrow
-from neurosheet.data.reading.notes import GAPS, Notes
+from neurosheet.data.reading.checks import READ_AS_MISSING, ColumnChecks
 from neurosheet.data.reading.scan import distinct
 from neurosheet.data.table import Label
 
@@ -25,9 +25,9 @@ def label_of(cell: object) -> Label:
     return _TRUTHS.get(text.lower(), text)
 
 
-def read_categories(notes: Notes, is_value: Mask) -> tuple[Floats, tuple[Label, ...]]:
+def read_categories(checks: ColumnChecks, is_value: Mask) -> tuple[Floats, tuple[Label, ...]]:
     """The values and levels of a column. Each level has its commonest spelling."""
-    cells, codes = distinct(notes.column.cells[is_value])
+    cells, codes = distinct(checks.column.cells[is_value])
     labels = list(map(label_of, cells))
     keys = list(map(_key_for(labels), labels))
     commonest: dict[str, int] = {}
@@ -46,21 +46,21 @@ def read_categories(notes: Notes, is_value: Mask) -> tuple[Floats, tuple[Label, 
         ]
     )[codes]
     what = "another spelling of a category"
-    notes.add("category-spelling", is_respelt, what, "Read as the commonest spelling.")
+    checks.add("category-spelling", is_respelt, what, "Read as the commonest spelling.")
     return values, tuple(labels[commonest[key]] for key in in_order)
 
 
-def match_categories(notes: Notes, is_value: Mask, levels: Sequence[Label]) -> Floats:
+def match_categories(checks: ColumnChecks, is_value: Mask, levels: Sequence[Label]) -> Floats:
     """The values of a column whose levels are already known."""
     key_of = _key_for(levels)
     level_of = {key_of(label_of(label)): float(level) for level, label in enumerate(levels)}
     level_of = {_STAND_INS[key]: level_of[key] for key in _STAND_INS if key in level_of} | level_of
-    cells, codes = distinct(notes.column.cells[is_value])
+    cells, codes = distinct(checks.column.cells[is_value])
     matches = [level_of.get(key_of(label_of(cell)), np.nan) for cell in cells]
     values = np.full(len(is_value), np.nan)
     values[is_value] = np.array(matches)[codes]
     what = "a category that the network has never seen"
-    notes.add("unseen-category", is_value & np.isnan(values), what, GAPS, serious=True)
+    checks.add("unseen-category", is_value & np.isnan(values), what, READ_AS_MISSING, serious=True)
     return values
 
 

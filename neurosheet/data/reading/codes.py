@@ -10,7 +10,7 @@ import numpy as np
 from neurosheet.core.arrays import Floats, Integers
 from neurosheet.core.findings import MOST_CELLS, Finding
 from neurosheet.core.words import count, listing, quoted
-from neurosheet.data.reading.notes import GAPS
+from neurosheet.data.reading.checks import READ_AS_MISSING
 from neurosheet.data.table import Column, Place
 
 # 99, -9, -999, 9999.9, 998, -888, 7777, and the ends of a 16-bit logger's range.
@@ -52,7 +52,7 @@ def _code_finding(code: float, counts: list[tuple[str, int]], cells: tuple[str, 
         where = ": " + listing((f"{size:,} in {quoted(name)}" for name, size in counts), most=30)
     total = count(sum(size for _, size in counts), "cell")
     found = f"{quoted(code)} looks like a code for a missing value. It is in {total}{where}."
-    done = f'{GAPS} If it is a real value, set Missing values to "none".'
+    done = f'{READ_AS_MISSING} If it is a real value, set Missing values to "none".'
     return _CodeFinding("missing-code", found, done, cells, True, code, tuple(counts))
 
 

@@ -9,11 +9,11 @@ from neurosheet.core.arrays import Floats, Mask
 from neurosheet.core.setting import Settings
 from neurosheet.data.reading.categories import match_categories, read_categories
 from neurosheet.data.reading.cell import MEASURES, Sort, cell_key, read_cell
+from neurosheet.data.reading.checks import READ_AS_MISSING, ColumnChecks
 from neurosheet.data.reading.codes import code_findings, find_codes
 from neurosheet.data.reading.conventions import Conventions
 from neurosheet.data.reading.far import far_values
 from neurosheet.data.reading.measures import read_measures, settled_values
-from neurosheet.data.reading.notes import GAPS, Notes
 from neurosheet.data.reading.pictures import picture_column
 from neurosheet.data.reading.scan import Scan, distinct, scan_cells
 from neurosheet.data.reading.units import without_unit
@@ -39,13 +39,13 @@ def read_table(raw: RawTable, settings: Settings) -> Table:
     given = settings.given(MISSING_VALUES)
     codes = tuple(code for text in given or () for code in _parse_codes(text))
     conventions = Conventions(raw)
-    columns = [_read(Notes(raw.place, column), conventions, codes) for column in raw.columns]
+    columns = [_read(ColumnChecks(raw.place, column), conventions, codes) for column in raw.columns]
     numeric = [index for index, column in enumerate(columns) if column.kind == "number"]
     guesses = find_codes([columns[index].values for index in numeric] if given is None else [])
     guessed = dict(zip(numeric, guesses, strict=False))
     for index in numeric:
-        notes = Notes(raw.place, raw.columns[index])
-        columns[index] = _without_codes(columns[index], notes, guessed.get(index, ()))
+        checks = ColumnChecks(raw.place, raw.columns[index])
+        columns[index] = _without_codes(columns[index], checks, guessed.get(index, ()))
     kinds = {finding.kind for column in columns for finding in column.findings}
     findings = list(raw.findings)
     if codes and "missing-code" not in kinds:
@@ -69,7 +69,7 @@ def read_column_as(
         return picture_column(column, levels or ())
     levels = levels if kind == "category" else ()
     conventions = conventions or Conventions(raw)
-    return _read(Notes(raw.place, column), conventions, missing_codes, kind, levels)
+    return _read(ColumnChecks(raw.place, column), conventions, missing_codes, kind, levels)
 
 
 def _parse_codes(text: str) -> list[Label]:
@@ -81,25 +81,25 @@ def _parse_codes(text: str) -> list[Label]:
 
 
 def _read(
-    notes: Notes,
+    checks: ColumnChecks,
     conventions: Conventions,
     codes: Sequence[Label],
     kind: ColumnKind | None = None,
     levels: Sequence[Label] | None = None,
 ) -> Column:
-    raw = notes.column
+    raw = checks.column
     scan = scan_cells(raw.cells)
     if scan.is_all_numbers and kind in (None, "number") and not codes:  # the usual column
-        kind, values = "number", settled_values(notes, scan, Sort.NUMBER, conventions)
+        kind, values = "number", settled_values(checks, scan, Sort.NUMBER, conventions)
     else:
         if kind in (None, "number"):
-            scan = without_unit(notes, scan)
-        _take_out_gaps(notes, scan, codes)
+            scan = without_unit(checks, scan)
+        _take_out_gaps(checks, scan, codes)
         kind = kind or _kind(raw, scan)
         if kind == "category":
-            values, levels = _read_words(notes, scan, levels)
+            values, levels = _read_words(checks, scan, levels)
         else:
-            values = read_measures(notes, scan, kind, conventions)
+            values = read_measures(checks, scan, kind, conventions)
     return Column(
         raw.name,
         raw.position,
@@ -108,36 +108,36 @@ def _read(
         tuple(levels or ()),
         raw.has_header,
         tuple(codes),
-        tuple(notes.findings),
-        notes.problem,
+        tuple(checks.findings),
+        checks.problem,
     )
 
 
-def _take_out_gaps(notes: Notes, scan: Scan, codes: Sequence[Label]) -> None:
+def _take_out_gaps(checks: ColumnChecks, scan: Scan, codes: Sequence[Label]) -> None:
     """Codes, errors and formulas without a value are gaps in a column of any kind."""
-    is_code = _are_codes(notes.column, scan, codes)
-    notes.add("missing-code", is_code, "a code for a missing value", GAPS)
+    is_code = _are_codes(checks.column, scan, codes)
+    checks.add("missing-code", is_code, "a code for a missing value", READ_AS_MISSING)
     scan.sorts[is_code] = Sort.BLANK
-    notes.add("error-cell", scan.holds(Sort.ERROR), "an error", GAPS, serious=True)
-    notes.refuse(
+    checks.add("error-cell", scan.holds(Sort.ERROR), "an error", READ_AS_MISSING, serious=True)
+    checks.refuse(
         scan.holds(Sort.FORMULA),
         "a formula has no stored value. Open the workbook in Excel or Calc, and save it.",
     )
 
 
 def _read_words(
-    notes: Notes, scan: Scan, levels: Sequence[Label] | None
+    checks: ColumnChecks, scan: Scan, levels: Sequence[Label] | None
 ) -> tuple[Floats, Sequence[Label]]:
     is_value = scan.holds(*MEASURES, Sort.TEXT, Sort.GAP_WORD)
     if levels is not None:
-        return match_categories(notes, is_value, levels), levels
+        return match_categories(checks, is_value, levels), levels
     if scan.holds(Sort.TRUTH).any() and not scan.holds(Sort.TEXT).any():
-        notes.add("gap-word", scan.holds(Sort.GAP_WORD), "a mark for no value", GAPS)
+        checks.add("gap-word", scan.holds(Sort.GAP_WORD), "a mark for no value", READ_AS_MISSING)
         is_value &= ~scan.holds(Sort.GAP_WORD)
     if scan.holds(Sort.NUMBER).sum() > is_value.sum() / 2:
         done = "So the whole column was read as categories. If it holds amounts, mend these cells."
-        notes.add("words-among-numbers", scan.holds(Sort.TEXT), "words among numbers", done)
-    return read_categories(notes, is_value)
+        checks.add("words-among-numbers", scan.holds(Sort.TEXT), "words among numbers", done)
+    return read_categories(checks, is_value)
 
 
 def _are_codes(raw: RawColumn, scan: Scan, codes: Sequence[Label]) -> Mask:
@@ -173,19 +173,19 @@ def _are_slips(raw: RawColumn, scan: Scan, sort: Sort) -> bool:
     return bool(is_rare and repeats.sum() <= max(len(measures) > 1, len(measures) // 4))
 
 
-def _without_codes(column: Column, notes: Notes, guessed: tuple[float, ...]) -> Column:
+def _without_codes(column: Column, checks: ColumnChecks, guessed: tuple[float, ...]) -> Column:
     """Take the guessed codes out of a column of numbers, and name its far values."""
     values = column.values
     if guessed:
-        notes.findings += code_findings(notes.place, column, guessed)
+        checks.findings += code_findings(checks.place, column, guessed)
         values = np.where(np.isin(values, guessed), np.nan, values)
     what, done = "a value far from all others", "Kept. Correct it if it is a slip."
-    notes.add("far-value", far_values(values), what, done, serious=True)
-    if not (guessed or notes.findings):
+    checks.add("far-value", far_values(values), what, done, serious=True)
+    if not (guessed or checks.findings):
         return column
     return replace(
         column,
         values=values,
         missing_codes=(*column.missing_codes, *guessed),
-        findings=(*column.findings, *notes.findings),
+        findings=(*column.findings, *checks.findings),
     )

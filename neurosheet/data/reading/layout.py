@@ -6,43 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from neurosheet.core.arrays import Integers, Mask
-from neurosheet.core.cells import Area, Grid, address, column_letters
+from neurosheet.core.cells import Grid, column_letters
 from neurosheet.core.errors import NeurosheetError
 from neurosheet.core.findings import MOST_CELLS, Finding
-from neurosheet.core.words import count, listing, match_key, quoted
-from neurosheet.data.reading.body import Skipped, find_cases
-from neurosheet.data.reading.cell import Sort, read_cell
+from neurosheet.core.words import count, match_key, quoted
+from neurosheet.data.reading.body import Skipped, skip_other_rows
 from neurosheet.data.reading.head import Head, find_head, find_known_head
+from neurosheet.data.reading.layout_findings import header_findings, row_findings, stray_findings
 from neurosheet.data.reading.names import header_texts, unique_names
 from neurosheet.data.reading.rows import Rows
 from neurosheet.data.table import Place, RawColumn, RawTable
-
-_LEFT_OUT = "Left out."
-# For each kind of finding: what the rows hold, what was done, and whether that needs a look.
-_ROW_FINDINGS = {
-    "title": ("a title or notes above the table", _LEFT_OUT, False),
-    "two-headers": ("an upper header", "The lower header names the columns.", False),
-    "units": ("units or notes under the header", _LEFT_OUT, False),
-    "possible-case": (
-        "words that could be the header or a case",
-        "Used as the header. If it is a case, put a header row above it.",
-        True,
-    ),
-    "repeated-header": ("the header again", _LEFT_OUT, False),
-    "total": ("totals or other summaries", _LEFT_OUT, False),
-    "note": ("a note or a stray cell", _LEFT_OUT, False),
-    "second-table": (
-        "a second table, under other headers",
-        "Left out. If they are cases too, delete those headers.",
-        True,
-    ),
-    "possible-total": (
-        "the label of a total, but not the numbers of one",
-        "Used as a case. Delete the row if it is not one.",
-        True,
-    ),
-    "hidden-rows": ("cases that are hidden or filtered out", "Used like all others.", False),
-}
 
 
 def find_table(grid: Grid, known_headers: Sequence[str] = ()) -> RawTable:
@@ -58,7 +31,7 @@ def find_table(grid: Grid, known_headers: Sequence[str] = ()) -> RawTable:
     is_used = _table_columns(grid, filled[head.first_case :], headers, known_headers)
     is_case = (filled if is_used.all() else filled[:, is_used]).any(axis=1)
     is_case[: head.first_case] = False
-    skipped = _head_rows(head) | find_cases(rows, head, is_case, bool(known_headers))
+    skipped = _head_rows(head) | skip_other_rows(rows, head, is_case, bool(known_headers))
     cases = np.flatnonzero(is_case)
     if not len(cases) and not known_headers:
         raise _no_cases(grid, "has no cases under its header")
@@ -67,13 +40,14 @@ def find_table(grid: Grid, known_headers: Sequence[str] = ()) -> RawTable:
     # A column with no header may have held nothing but the label of a total.
     is_used &= np.array(list(map(bool, headers))) | filled[cases].any(axis=0)
     used = np.flatnonzero(is_used)
-    columns = _columns(grid, cases, used, [headers[index] for index in used])
+    headers = [headers[index] for index in used]
+    columns = _columns(grid, cases, used, headers)
     ends = (columns[0].position, columns[-1].position) if columns else (0, 0)
     table = RawTable(Place(grid.sheet, grid.rows[cases], *ends), columns, (), grid.delimiter)
     findings = (
-        *_row_findings(grid, filled, skipped),
-        *_stray_findings(grid, filled, is_used, head),
-        *_header_findings(grid, head, columns, [headers[index] for index in used]),
+        *row_findings(grid, filled, skipped),
+        *stray_findings(grid, filled, is_used, head),
+        *header_findings(grid, head, columns, headers),
         *_fill_merged(grid, table),
     )
     return replace(table, findings=findings)
@@ -154,53 +128,3 @@ def _fill_merged(grid: Grid, table: RawTable) -> Iterator[Finding]:
         found = f"The table has {count(len(areas), 'cell')} merged over several cases."
         done = "Each of those cases was given the value."
         yield Finding("merged-cells", found, done, tuple(areas[:MOST_CELLS]))
-
-
-def _row_findings(grid: Grid, filled: Mask, skipped: Skipped) -> Iterator[Finding]:
-    for kind, indices in skipped.items():
-        if indices:
-            what, done, serious = _ROW_FINDINGS[kind]
-            areas = []
-            for index in sorted(indices)[:MOST_CELLS]:
-                row, columns = int(grid.rows[index]), grid.columns[filled[index]].tolist() or [0]
-                areas.append(Area(row, columns[0], row, columns[-1], grid.sheet).address())
-            found = f"{count(len(indices), 'row holds', 'rows hold')} {what}."
-            yield Finding(kind, found, done, tuple(areas), serious)
-
-
-def _stray_findings(grid: Grid, filled: Mask, is_used: Mask, head: Head) -> Iterator[Finding]:
-    top = head.first_case if head.header is None else head.header
-    rows, columns = np.nonzero(filled[top:, ~is_used])
-    if len(rows):
-        places = zip(
-            grid.rows[top + rows[:MOST_CELLS]], grid.columns[~is_used][columns], strict=False
-        )
-        cells = tuple(address(grid.sheet, int(row), int(column)) for row, column in places)
-        found = f"{count(len(rows), 'cell stands', 'cells stand')} beside the table."
-        yield Finding("stray-cell", found, _LEFT_OUT, cells)
-
-
-def _header_findings(
-    grid: Grid, head: Head, columns: Sequence[RawColumn], headers: Sequence[str]
-) -> Iterator[Finding]:
-    def finding(kind: str, found: str, about: Sequence[RawColumn], serious: bool) -> Finding:
-        row = int(grid.rows[head.first_case if head.header is None else head.header])
-        cells = tuple(address(grid.sheet, row, column.position) for column in about[:MOST_CELLS])
-        done = f"Named {listing(quoted(column.name) for column in about)}."
-        return Finding(kind, found, done, cells, serious)
-
-    if unnamed := [column for column in columns if not column.has_header]:
-        if head.header is None:
-            found = "The table has no header row, so its first row is a case."
-            yield finding("no-header", found, unnamed, True)
-        else:
-            found = f"{count(len(unnamed), 'column has', 'columns have')} no header."
-            yield finding("blank-header", found, unnamed, False)
-    if numbered := [column for column in columns if read_cell(column.name).sort == Sort.NUMBER]:
-        yield finding(
-            "number-header", "Numbers were read as headers, not as a case.", numbered, False
-        )
-    pairs = zip(columns, headers, strict=True)
-    if renamed := [column for column, header in pairs if header and header != column.name]:
-        found = f"{count(len(renamed), 'header repeats', 'headers repeat')} an earlier one."
-        yield finding("duplicate-header", found, renamed, False)

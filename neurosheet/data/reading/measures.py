@@ -7,8 +7,8 @@ import numpy as np
 
 from neurosheet.core.arrays import Floats, Mask
 from neurosheet.data.reading.cell import MEASURES, Sort
+from neurosheet.data.reading.checks import READ_AS_MISSING, ColumnChecks
 from neurosheet.data.reading.conventions import Choice, Conventions
-from neurosheet.data.reading.notes import GAPS, Notes
 from neurosheet.data.reading.numbers import CURRENCY
 from neurosheet.data.reading.scan import Scan, evenly_spaced
 from neurosheet.data.table import ColumnKind
@@ -33,16 +33,18 @@ _DOUBTS = {
 }
 
 
-def read_measures(notes: Notes, scan: Scan, kind: ColumnKind, conventions: Conventions) -> Floats:
+def read_measures(
+    checks: ColumnChecks, scan: Scan, kind: ColumnKind, conventions: Conventions
+) -> Floats:
     sort = _SORTS[kind]
     fits = _fits(scan, sort)
-    values = settled_values(notes, scan, sort, conventions)
-    notes.add("gap-word", scan.holds(Sort.GAP_WORD), "a mark for no value", GAPS)
+    values = settled_values(checks, scan, sort, conventions)
+    checks.add("gap-word", scan.holds(Sort.GAP_WORD), "a mark for no value", READ_AS_MISSING)
     is_slip = scan.holds(*MEASURES, Sort.TEXT) & ~fits
-    done = f"{GAPS} Correct it if it is a slip."
-    notes.add("typo", is_slip, f"something that is not a {kind}", done, serious=True)
+    done = f"{READ_AS_MISSING} Correct it if it is a slip."
+    checks.add("typo", is_slip, f"something that is not a {kind}", done, serious=True)
     done = "Read as 1 for TRUE and 0 for FALSE." if kind == "number" else f"Read as a {kind}."
-    notes.add("converted", fits & ~scan.holds(sort), f"a {kind} in another form", done)
+    checks.add("converted", fits & ~scan.holds(sort), f"a {kind} in another form", done)
     return np.where(fits, values, np.nan)
 
 
@@ -55,41 +57,45 @@ def _fits(scan: Scan, sort: Sort) -> Mask:
     return scan.holds(sort) | is_unformatted
 
 
-def settled_values(notes: Notes, scan: Scan, sort: Sort, conventions: Conventions) -> Floats:
+def settled_values(
+    checks: ColumnChecks, scan: Scan, sort: Sort, conventions: Conventions
+) -> Floats:
     """Each cell's value, with those that are text read by the convention of the column."""
     if not scan.is_text.any():
         return scan.first
     values, choice, in_doubt = conventions.settle(scan, sort)
     if choice is None and sort in _DOUBTS:
-        notes.refuse(in_doubt, _DOUBTS[sort])
+        checks.refuse(in_doubt, _DOUBTS[sort])
     is_written = scan.holds(sort) & scan.is_text
     name = sort.name.lower()
     done = f"Read as {name}s{_CONVENTIONS.get((sort, choice), '')}."
     if sort != Sort.NUMBER:
-        notes.add("text-date", is_written, f"a {name} written as text", done)
+        checks.add("text-date", is_written, f"a {name} written as text", done)
     # In a CSV file every number is text, so only those that are not plain are news.
     elif (
-        _note_signs(notes, is_written, values) or choice == "second" or not conventions.is_all_text
+        _check_signs(checks, is_written, values)
+        or choice == "second"
+        or not conventions.is_all_text
     ):
-        notes.add("text-number", is_written, "a number written as text", done)
+        checks.add("text-number", is_written, "a number written as text", done)
     fits_only = np.isnan(scan.second) & is_written, np.isnan(scan.first) & is_written
     what = "another decimal mark" if sort == Sort.NUMBER else "day and month in another order"
     done = "Read in the only way that is possible. Check it."
-    notes.add(
+    checks.add(
         _MIXED, min(fits_only, key=np.count_nonzero), f"{what} than the rest", done, serious=True
     )
     return values
 
 
-def _note_signs(notes: Notes, is_written: Mask, values: Floats) -> bool:
+def _check_signs(checks: ColumnChecks, is_written: Mask, values: Floats) -> bool:
     """Whether the numbers are written with signs or separators. Mixed signs get a finding."""
     cases = np.flatnonzero(is_written)
-    characters = "".join(notes.column.cells[cases[evenly_spaced(len(cases), 2000)]]).translate(
+    characters = "".join(checks.column.cells[cases[evenly_spaced(len(cases), 2000)]]).translate(
         _PLAIN
     )
     if not characters.strip(", "):
         return "," in characters
-    texts = notes.column.cells[cases].tolist()
+    texts = checks.column.cells[cases].tolist()
     signs = np.full(len(values), "", object)
     signs[is_written] = [match[0] if (match := _SIGN.search(text)) else "" for text in texts]
     counts = Counter(signs[is_written].tolist())
@@ -99,5 +105,5 @@ def _note_signs(notes: Notes, is_written: Mask, values: Floats) -> bool:
         # Among percentages, a bare 0.5 is fine, but a bare 50 has probably lost its sign.
         is_odd |= (signs == "") & (np.abs(values) > max(1, 3 * np.abs(values[signs == "%"]).max()))
     done = "Read as it stands, with no conversion. Check it."
-    notes.add(_MIXED, is_odd, "another sign than the rest", done, serious=True)
+    checks.add(_MIXED, is_odd, "another sign than the rest", done, serious=True)
     return True

@@ -1,5 +1,6 @@
 """The rows of a sheet, each judged against what its columns usually hold."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,7 @@ from neurosheet.core.arrays import Floats, Integers, Mask, Objects
 from neurosheet.core.cells import Grid
 from neurosheet.data.reading.cell import MEASURES, Sort, cell_key, cell_text
 from neurosheet.data.reading.scan import Scan, evenly_spaced, scan_cells
+from neurosheet.data.reading.units import is_unit
 
 _SAMPLE_ROWS = 200
 _SAMPLE_COLUMNS = 60  # The layout of a wider table shows just as well in this many.
@@ -35,6 +37,34 @@ class Row:
     @property
     def words(self) -> list[str]:
         return [text for text in self.texts if text]
+
+    @property
+    def is_heading(self) -> bool:
+        """A title, a header or units: it has words where numbers belong."""
+        return self.misfits > self.fitting
+
+    @property
+    def may_be_mistyped_case(self) -> bool:
+        """A case with a typo or two has words where numbers belong, too."""
+        if self.fitting and any(re.search(r"\d.*\d", word) for word in self.words):
+            return True
+        return self.misfits < 2 and self.width > self.misfits and self.familiar >= self.novel
+
+    @property
+    def names_every_column(self) -> bool:
+        """Whether each cell is filled, and differs from the others."""
+        return len(set(self.words)) == len(self.texts)
+
+    @property
+    def unit_share(self) -> float:
+        """The share of the row's words that are units of measure."""
+        return sum(map(is_unit, self.words)) / max(len(self.words), 1)
+
+    @property
+    def is_units(self) -> bool:
+        # Single letters are more often names, as in a, b, c.
+        are_letters = all(len(word) == 1 and word.isalpha() for word in self.words)
+        return self.unit_share >= 0.5 and not (are_letters and self.names_every_column)
 
 
 class Rows:

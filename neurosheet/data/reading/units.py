@@ -6,7 +6,7 @@ import numpy as np
 
 from neurosheet.core.words import quoted
 from neurosheet.data.reading.cell import Sort, tidy
-from neurosheet.data.reading.notes import Notes
+from neurosheet.data.reading.checks import ColumnChecks
 from neurosheet.data.reading.scan import Scan, distinct, evenly_spaced, scan_cells
 
 _WORD = (
@@ -24,10 +24,10 @@ def is_unit(text: str) -> bool:
     return len(text) < 30 and bool(_UNIT.fullmatch(text.casefold()))
 
 
-def without_unit(notes: Notes, scan: Scan) -> Scan:
+def without_unit(checks: ColumnChecks, scan: Scan) -> Scan:
     """Read `12 kg` as 12, if nearly all the words of the column have that same unit."""
     is_word = scan.holds(Sort.TEXT)
-    words = notes.column.cells[is_word]
+    words = checks.column.cells[is_word]
     units = [_unit_of(tidy(word)) for word in words[evenly_spaced(len(words), 50)]]
     unit = max(units, key=units.count, default="")
     # One "12 g" among plain numbers may be there because the others are kilograms.
@@ -38,11 +38,11 @@ def without_unit(notes: Notes, scan: Scan) -> Scan:
     ):
         return scan
     texts, codes = distinct(words)
-    cells = notes.column.cells.copy()
+    cells = checks.column.cells.copy()
     cells[is_word] = np.array([tidy(text).removesuffix(unit) for text in texts], object)[codes]
     bare = scan_cells(cells)
     done = f"Read as numbers, without the {quoted(unit)}."
-    notes.add("unit", is_word & bare.holds(Sort.NUMBER), "a unit after the number", done)
+    checks.add("unit", is_word & bare.holds(Sort.NUMBER), "a unit after the number", done)
     return bare
 
 

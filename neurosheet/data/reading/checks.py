@@ -1,4 +1,4 @@
-"""Collects the findings about one column, each with its cells."""
+"""Collects the findings about one column, each with its cells, for the Checks sheet."""
 
 from dataclasses import dataclass, field
 
@@ -8,11 +8,11 @@ from neurosheet.core.words import count, listing, quoted
 from neurosheet.data.reading.cell import cell_text
 from neurosheet.data.table import Place, RawColumn
 
-GAPS = "Read as missing."
+READ_AS_MISSING = "Read as missing."
 
 
 @dataclass
-class Notes:
+class ColumnChecks:
     place: Place
     column: RawColumn
     findings: list[Finding] = field(default_factory=list)
