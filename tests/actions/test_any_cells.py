@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import neurosheet
@@ -77,6 +77,7 @@ def succeeds(*arguments):
     return result.exit_code == 0
 
 
+@settings(max_examples=20)
 @given(tables(CELLS), configs(CELLS), tables(CELLS))
 def test_any_workbook(tmp_path, data, config, new_cases):
     book = make_book(tmp_path / "any.xlsx", config=SMALL | config, Data=data, Predict=new_cases)

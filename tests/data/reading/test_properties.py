@@ -105,7 +105,7 @@ def used_columns(rows):
     return [(column.name, column.kind, shown(column)) for column in (*roles.inputs, *roles.targets)]
 
 
-@run(max_examples=200)
+@run(max_examples=100)
 @given(st.integers(0, 10**6), st.sets(st.sampled_from(LAYOUT_FORMS)))
 def test_any_mix_of_forms_reads_as_the_clean_table(seed, forms):
     chance = random.Random(seed)

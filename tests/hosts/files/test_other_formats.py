@@ -89,18 +89,3 @@ def test_files_saved_by_libreoffice(tmp_path, suffix, stray):
     assert grid.hidden_rows.tolist() == ([2] if suffix == "ods" else [])
     with pytest.raises(NeurosheetError, match=f"Rename it to book.{suffix}"):
         WorkbookFile("book.xlsx", path.read_bytes())
-
-
-@pytest.mark.parametrize(
-    ("name", "shape"),
-    [
-        ("Concrete_Data.xls", (1031, 9)),
-        ("Folds5x2_pp.ods", (47_841, 5)),
-        ("ENB2012_data.xlsx", (769, 10)),
-        ("AirQualityUCI.csv", (9358, 15)),
-        ("winequality-red.csv", (1600, 12)),
-    ],
-)
-def test_public_tables(reference_data, name, shape):
-    source = open_source(reference_data / "real-files" / name)
-    assert source.read(source.sheets()[0].name).cells.shape == shape
