@@ -21,6 +21,7 @@ class Dialect:
     escapes_backslash: bool
     refuses_underflow: bool
     fence: str  # keeps the planner from pasting a stage's formulas into each place that uses them
+    extra_columns: tuple[str, ...]  # of each stage
     one_of_many_weights: str  # given the weight, and the name of what it multiplies
     stored_number: str  # NULL unless the cell is a finite number already
     as_text: str
@@ -79,7 +80,9 @@ SQLITE = Dialect(
     escapes_backslash=False,
     refuses_underflow=False,
     fence="LIMIT -1 OFFSET 0",
-    # SQLite compares each constant with all earlier ones, which takes seconds. This is not one.
+    # An aggregate of one row uses its columns in place. A plain SELECT copies one for each weight.
+    extra_columns=("count(*)",),
+    # SQLite compares each constant with all earlier ones, which takes seconds. This hides it.
     one_of_many_weights="ifnull({0}, {1})",
     stored_number="CASE WHEN typeof({cell}) IN ('real', 'integer') AND abs({cell} + 0.0) < 9e999 "
     "THEN {cell} + 0.0 END",
@@ -115,6 +118,7 @@ POSTGRESQL = Dialect(
     escapes_backslash=True,
     refuses_underflow=True,
     fence="OFFSET 0",
+    extra_columns=(),
     one_of_many_weights="{0}",
     # Only by way of text can a column of any type be cast.
     stored_number="CASE WHEN pg_typeof({cell}) = "

@@ -7,16 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from neurosheet.core.arrays import Floats
-from neurosheet.data.encoding import Field, label_text
+from neurosheet.data.encoding import Field
 from neurosheet.data.marks import UNKNOWN, read_marks
 from neurosheet.data.reading import read_column_as
 from neurosheet.data.reading.cell import narrow, tidy
 from neurosheet.data.table import Place, RawColumn, RawTable
-from neurosheet.model.arithmetic import Arithmetic, Call, Expression, arithmetic_of
+from neurosheet.model.arithmetic import Arithmetic, arithmetic_of
+from neurosheet.model.expressions import Expression, call
 from neurosheet.model.forecaster import Forecaster
+from neurosheet.model.headers import OUTSIDE, headers_of
 from neurosheet.model.model import Model, class_labels
 
-OUTSIDE, NOT_READ = "Outside training", "Not read"
+NOT_READ = "Not read"
 _ABOUT = [
     "A gap, a missing code or an unseen category counts as a typical value.",
     f'"{OUTSIDE}" names the inputs that are unlike any in training.',
@@ -82,6 +84,7 @@ def _reading(field: Field) -> Reading:
         codes += [UNKNOWN] + [0.0] * (field.levels == (-1, 1))
     texts = [tidy(each) for each in field.levels if isinstance(each, str)]
     letters = [each for each in texts if each.isascii() and each.isalpha()]
+    # Letter case counts, as in genotypes, if the reader does not know a loosely typed category.
     keeps_case = _read(field, letters[:1]) != _read(field, [f"{e}.".upper() for e in letters[:1]])
     keeps_case = keeps_case and not field.in_pattern and letters == texts
     stems = [(each if keeps_case else folded(each)).removesuffix(".") for each in texts]
@@ -108,17 +111,15 @@ def _read(field: Field, cells: Sequence[object]) -> list[int | None]:
 
 
 def _answers(model: Model, arithmetic: Arithmetic) -> Iterator[Answer]:
-    """Under the headers that Predictions gives them."""
-    targets = model.encoding.targets
-    for n, (target, steps) in enumerate(zip(targets, arithmetic.answers, strict=True)):
-        header, suffix = f"Predicted {target.name}", f" ({target.name})" * (len(targets) > 1)
-        if target.is_category:
-            yield Answer(header, Call("place of largest", (steps,)), class_labels(target).tolist())
+    for n, (headers, steps) in enumerate(zip(headers_of(model), arithmetic.answers, strict=True)):
+        if headers.target.is_category:
+            classes = class_labels(headers.target).tolist()
+            yield Answer(headers.predicted, call("place of largest", steps), classes)
             if model.gives_probabilities:
-                for level, step in zip(target.levels, steps.each(), strict=True):
-                    yield Answer(f"Probability of {label_text(level)}{suffix}", step)
+                yield from map(Answer, headers.probabilities, steps.each())
             continue
-        yield Answer(header, steps)
+        yield Answer(headers.predicted, steps)
         if (margin := model.margin(n)) is not None:
-            yield Answer(f"Low 90%{suffix}", Call("-", (steps, margin)))
-            yield Answer(f"High 90%{suffix}", Call("+", (steps, margin)))
+            low, high = headers.interval
+            yield Answer(low, call("-", steps, margin))
+            yield Answer(high, call("+", steps, margin))

@@ -7,8 +7,9 @@ import math
 from collections.abc import Iterator
 from importlib.resources import files
 
-from neurosheet.exports.outline import NOT_READ, OUTSIDE, Answer, Reading, outline_of
-from neurosheet.model.arithmetic import Call, Expression, Input, Parameter, Steps, Weights
+from neurosheet.exports.outline import NOT_READ, Answer, Reading, outline_of
+from neurosheet.model.expressions import Call, Expression, Input, Parameter, Steps, Weights
+from neurosheet.model.headers import OUTSIDE
 from neurosheet.model.model import Model
 
 _SPELLINGS = {

@@ -7,10 +7,11 @@ from neurosheet.core.identifiers import fitted_names, split_name
 from neurosheet.core.words import quoted
 from neurosheet.data.encoding import label_text
 from neurosheet.exports.dialects import SQLITE, Dialect, identifier, joined
-from neurosheet.exports.outline import NOT_READ, OUTSIDE, outline_of
+from neurosheet.exports.outline import NOT_READ, outline_of
 from neurosheet.exports.sql_arithmetic import Speller
 from neurosheet.exports.sql_inputs import SOURCE, read_input
 from neurosheet.exports.sql_stages import Stages, check_width
+from neurosheet.model.headers import OUTSIDE
 from neurosheet.model.model import Model
 
 _LOW_COST = """\

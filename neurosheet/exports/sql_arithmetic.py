@@ -5,18 +5,19 @@ from collections.abc import Sequence
 
 from neurosheet.exports.dialects import joined, number
 from neurosheet.exports.sql_stages import Stages
-from neurosheet.model.arithmetic import Call, Expression, Input, Parameter, Step, Steps, Weights
+from neurosheet.model.arithmetic import Step
+from neurosheet.model.expressions import Call, Expression, Input, Parameter, Steps, Weights
 
 # PostgreSQL refuses a product that is too near to 0 for a float. So weights this small are left
 # out, and adding and subtracting it turns what they multiply into 0, if that is smaller still.
-_NEGLIGIBLE = 1e-60
+NEGLIGIBLE = 1e-60
 _MANY_WEIGHTS = 5_000
 _ONE_IF = "CAST(CASE WHEN {} THEN 1 ELSE 0 END AS double precision)"
 _SPELLINGS = {
     "-": "({} - {})",
     "*": "({} * {})",
     "/": "({} / {})",
-    "square": "power({} + 1e-60 - 1e-60, 2)",
+    "square": f"power({{}} + {NEGLIGIBLE} - {NEGLIGIBLE}, 2)",
     "exp": "exp({})",
     "ln": "ln({})",
     "tanh": "tanh({})",
@@ -42,7 +43,7 @@ class Speller:
                 stages.move_on()
             formula = self.spell(step.expression)
             if n in weighted and self._dialect.refuses_underflow:
-                formula += f" + {_NEGLIGIBLE} - {_NEGLIGIBLE}"
+                formula += f" + {NEGLIGIBLE} - {NEGLIGIBLE}"
             self._steps.append(stages.add(formula, step.name))
 
     def spell(self, expression: Expression) -> str:
@@ -92,9 +93,9 @@ class Speller:
 
     def _with_weights(self, function: str, weights: list[float], row: list[str]) -> str:
         pairs = [
-            (self._weight.format(number(w if abs(w) >= _NEGLIGIBLE else 0), name), name)
+            (self._weight.format(number(w if abs(w) >= NEGLIGIBLE else 0), name), name)
             for w, name in zip(weights, row, strict=True)
-            if abs(w) >= _NEGLIGIBLE or function != "dot"
+            if abs(w) >= NEGLIGIBLE or function != "dot"
         ]
         if function == "dot":
             return joined([f"{w} * {name}" for w, name in pairs] or ["0.0"], " + ")

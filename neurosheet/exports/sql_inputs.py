@@ -8,6 +8,7 @@ from neurosheet.data.encoding import Field
 from neurosheet.exports.dialects import identifier, number
 from neurosheet.exports.outline import Reading, folded
 from neurosheet.exports.python_helpers import BARE_NUMBERS
+from neurosheet.exports.sql_arithmetic import NEGLIGIBLE
 from neurosheet.exports.sql_stages import Stages
 from neurosheet.model.arithmetic import LARGEST_INPUT
 
@@ -70,7 +71,7 @@ def _measure(stages: Stages, reading: Reading, cell: str) -> Read:
 def _held(value: str, reading: Reading) -> str:
     """Neither so large that a step overflows, nor so near to 0 that one underflows."""
     large = number(LARGEST_INPUT)
-    small = number(1e-60 * min((abs(s.spread) for s in reading.field.signals), default=1))
+    small = number(NEGLIGIBLE * min((abs(s.spread) for s in reading.field.signals), default=1))
     return (
         f"CASE WHEN abs({value}) > {large} THEN sign({value}) * {large} "
         f"WHEN abs({value}) < {small} THEN 0.0 ELSE {value} END"

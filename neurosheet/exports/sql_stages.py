@@ -38,7 +38,7 @@ class Stages:
 
     def query(self, results: Sequence[str]) -> str:
         """A SELECT of these, after all the stages that they need."""
-        stages = list(self._backwards(self._needs(" ".join(results))))[::-1]
+        stages = list(self._columns_from_last_stage(self._needs(" ".join(results))))[::-1]
         parts = [
             f"stage{n + 1} AS (SELECT\n{columns}\n"
             f"{f'FROM stage{n} ' if n else ''}{self.dialect.fence})"
@@ -51,15 +51,16 @@ class Stages:
         """A name inside a user's text may be found too. That only passes on a column in vain."""
         return {name for name in _NAME.findall(formula) if name in self._values}
 
-    def _backwards(self, needed: set[str]) -> Iterator[str]:
+    def _columns_from_last_stage(self, needed: set[str]) -> Iterator[str]:
         for stage in range(self._latest, -1, -1):
-            check_width(self.dialect, len(needed))
+            check_width(self.dialect, len(needed) + len(self.dialect.extra_columns))
             names = sorted(needed, key=lambda name: int(name[1:]))
             own = {name: value for name in names if (value := self._values[name]).stage == stage}
             if not own:
                 continue
             passed_on = [name for name in names if name not in own]
-            lines = [f"  {', '.join(passed_on)}"] * bool(passed_on)
+            plain = [*self.dialect.extra_columns, *passed_on]
+            lines = [f"  {', '.join(plain)}"] * bool(plain)
             lines += [f"{_comment(v.note)}  {v.formula} AS {name}" for name, v in own.items()]
             yield ",\n".join(lines)
             needed = set(passed_on).union(*(value.needs for value in own.values()))

@@ -24,6 +24,7 @@ Side = Literal["x", "y"]
 
 _HEIGHT, _BAR_HEIGHT, _MOST_HEIGHT = 190, 11, 600
 _LABEL_WIDTH, _LEGEND_LINE = 95, 10
+_X_TITLE_DROP, _Y_TITLE_ROOM = 14, 12.5
 _LOOKS: dict[str, dict[str, Any]] = {
     "line": {"linewidth": 1.3},
     "dashes": {"linewidth": 0.9, "linestyle": "--"},
@@ -86,6 +87,9 @@ def finish(
     axes.set_position((box.x0 + shift, box.y0, box.width - shift, box.height))
     axes.set_xlabel(shortened(x_title, length - room, USUAL))
     axes.set_ylabel(shortened(y_title, _length(axes, "y") + 14, USUAL))
+    # Left to itself, matplotlib would measure every label again to place these two.
+    axes.xaxis.set_label_coords(0.5, -_X_TITLE_DROP / _length(axes, "y"))
+    axes.yaxis.set_label_coords((_Y_TITLE_ROOM - room) / (length - room), 0.5)
     if names:
         axes.legend(
             handles,

@@ -186,22 +186,13 @@ def _draw_captions(pen: Pen, layout: Layout, columns: Sequence[_Column]) -> None
     room = min(columns[1].x - columns[0].x - 4, 90)
     size = SMALL * min(room / (85 if has_branches else 45), 1)
     for column, (what, activation) in zip(columns, captions, strict=True):
-        below = pen.lines(
-            column.x,
-            column.top - _CAPTION,
-            [what],
-            size,
-            ha="center",
-            weight="bold",
-            color=style.NAVY,
-        )
+        top = column.top - _CAPTION
+        below = pen.lines(column.x, top, [what], size, ha="center", weight="bold", color=style.NAVY)
         lines = wrapped(activation, room, size, most=3)
         pen.lines(column.x, below, lines, size, ha="center", color=style.GREY)
         if column.left_out:
             more = f"⋮ {column.left_out:,} more"
-            pen.text(
-                column.x, column.y[-1] + _ROW + 2, more, size=size, ha="center", style="italic"
-            )
+            pen.text(column.x, column.y[-1] + _ROW + 2, more, size=size, ha="center")
 
 
 def _relative(values: Floats) -> Floats:

@@ -37,9 +37,12 @@ def house_style() -> Iterator[None]:
         "pdf.fonttype": 42,  # Text can then be searched and copied.
         "axes.edgecolor": style.RULE,
         "axes.labelcolor": style.GREY,
+        "axes.titley": 1,  # Left to itself, matplotlib measures every label to place a title.
         "axes.axisbelow": True,
         "axes.spines.top": False,
         "axes.spines.right": False,
+        "xtick.bottom": False,
+        "ytick.left": False,
         "grid.color": style.RULE,
         "grid.linewidth": 0.4,
         "legend.frameon": False,

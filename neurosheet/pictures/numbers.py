@@ -1,13 +1,13 @@
 """A cell as a spreadsheet shows it, for the number formats that our sheets use."""
 
-import datetime
 import operator
 import re
 
+from neurosheet.core.cells import Moment
 from neurosheet.core.page import Content, Formula
+from neurosheet.data.reading.dates import days
+from neurosheet.sheets.dates import date_pattern, date_text
 
-_DAY_ZERO = datetime.datetime(1899, 12, 30)
-_DAY = datetime.timedelta(days=1)
 _LITERAL = r'"[^"]*"|\\.'
 _DIGITS = re.compile(rf"((?:{_LITERAL}|[^#0])*)([#0,]+)(?:\.([0#]+))?(E[+-]0+)?(.*)", re.I)
 _CONDITION = re.compile(r"\[([<>]=?|=)(-?[\d.]+(?:E[+-]?\d+)?)\]", re.I)
@@ -22,12 +22,8 @@ _TESTS = {
 
 def as_number(value: Content) -> float | None:
     """What a chart plots for a cell. A date counts in days, as it does in a model."""
-    if isinstance(value, datetime.time):
-        value = datetime.datetime.combine(_DAY_ZERO, value)
-    if isinstance(value, datetime.date):
-        return (datetime.datetime.fromisoformat(value.isoformat()) - _DAY_ZERO) / _DAY
-    if isinstance(value, datetime.timedelta):
-        return value / _DAY
+    if isinstance(value, Moment):
+        return days(value)
     return float(value) if isinstance(value, int | float) else None
 
 
@@ -38,16 +34,9 @@ def shown(value: Content, number_format: str = "General") -> str:
         return str(value).upper()
     if (number := as_number(value)) is None:
         return "" if value is None else str(value)
-    if pattern := _moment_pattern(number_format):
-        is_in_calendar = -600_000 < number < 2_900_000
-        moment = _DAY_ZERO + datetime.timedelta(seconds=round(number * 86_400) * is_in_calendar)
-        return moment.strftime(pattern) if is_in_calendar else ""
+    if pattern := date_pattern(re.sub(_LITERAL, "", number_format)):
+        return date_text(number, pattern)
     return _in_digits(*_section(number, number_format))
-
-
-def _moment_pattern(number_format: str) -> str:
-    codes = re.sub(_LITERAL, "", number_format).lower()
-    return " ".join(["%Y-%m-%d"] * ("yy" in codes) + ["%H:%M"] * (":mm" in codes))
 
 
 def _section(number: float, number_format: str) -> tuple[float, str]:

@@ -1,6 +1,6 @@
 """Any page as strips: its rows of cells, set afresh for the width of the paper, and its charts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
 
@@ -13,10 +13,11 @@ from neurosheet.pictures.charts import ValuesIn, chart_picture
 from neurosheet.pictures.lettering import LINE_SPACING, USUAL, shortened, width_of, wrapped
 from neurosheet.pictures.numbers import as_number, shown
 from neurosheet.pictures.paper import WIDTH, Pen, Strip, abreast, gap, side_by_side
+from neurosheet.sheets.flow import ROW_PIXELS
 
 _PADDING, _INDENT, _GAP = 2.5, 4, 9
 _SCALE = USUAL / Style().size  # A sheet of ours is wider than the paper.
-_PIXELS_PER_CHARACTER, _PIXELS_PER_ROW = 7, 20
+_PIXELS_PER_CHARACTER = 7
 _SHORT_TABLE = 32  # A table of up to so many rows is not split between pages.
 _LEAST_SHRINK = 0.8  # A word that would have to be smaller than this is broken, or turned.
 _TURNED_LENGTH = 90
@@ -64,12 +65,13 @@ def page_strips(page: Page, values_in: ValuesIn) -> list[Strip]:
         strips = _paragraph_strips(rows, page, columns, introduces_charts=has_charts)
         by_row |= {row[0].row: [strip] for row, strip in zip(rows, strips, strict=True)}
     by_row.pop(-1, None)
+    edges = _edges(page, columns, 0)
     pixels = _PIXELS_PER_CHARACTER * sum(page.widths[n] for n in range(columns))
     for top, group in groupby(page.charts, lambda chart: chart.top):
         charts = list(group)
-        if beside := _rows_beside(charts[0], cells, _edges(page, columns, 0)):
+        if beside := _rows_beside(charts[0], cells, edges):
             table = [strip for row in beside for strip in by_row.pop(row, [])]
-            width = WIDTH - _edges(page, columns, 0)[charts[0].left] - _GAP
+            width = WIDTH - edges[charts[0].left] - _GAP
             by_row[top] = [side_by_side(table, chart_picture(charts.pop(0), width, values_in))]
         widths = (WIDTH if chart.width > 0.75 * pixels else WIDTH / 2 for chart in charts)
         pictures = [chart_picture(*each, values_in) for each in zip(charts, widths, strict=True)]
@@ -79,7 +81,7 @@ def page_strips(page: Page, values_in: ValuesIn) -> list[Strip]:
 
 def _rows_beside(chart: Chart, cells: Sequence[_Cell], edges: Sequence[float]) -> range:
     """The rows of a table that stands to the left of a chart, if one does."""
-    rows = range(chart.top, chart.top + chart.height // _PIXELS_PER_ROW)
+    rows = range(chart.top, chart.top + chart.height // ROW_PIXELS)
     ends = [cell.column + cell.span for cell in cells if cell.row in rows]
     has_room = chart.left < len(edges) and edges[chart.left] < 0.65 * WIDTH
     return rows if ends and max(ends) <= chart.left and has_room else range(0)
@@ -184,25 +186,36 @@ def _row_strip(boxes: Sequence[_Box]) -> Strip:
     height = max(box.text_height for box in boxes) + (14 if is_banner else 1.6 * _PADDING)
 
     def draw(pen: Pen) -> None:
+        # Neighbours that are alike share one rectangle and one line, which is much quicker.
+        for color, left, right in _bands(boxes, lambda look: look.fill):
+            pen.add(Rectangle((left, 0), right - left, height, color=color, linewidth=0.2))
+        for color, left, right in _bands(boxes, lambda look: look.rule):
+            pen.add(Line2D([left, right], [height, height], color=color, linewidth=0.5))
         for box in boxes:
-            _draw_box(pen.moved(box.left, 0), box, height)
+            _draw_text(pen, box, height)
 
     return Strip(height, draw)
 
 
-def _draw_box(pen: Pen, box: _Box, height: float) -> None:
+def _bands(
+    boxes: Sequence[_Box], color_of: Callable[[Style], str | None]
+) -> Iterator[tuple[str, float, float]]:
+    """Each colour that boxes next to each other have, with its left and right ends."""
+    for color, group in groupby(boxes, lambda box: color_of(box.look)):
+        alike = list(group)
+        if color:
+            yield color, alike[0].left, alike[-1].left + alike[-1].width
+
+
+def _draw_text(pen: Pen, box: _Box, height: float) -> None:
     look = box.look
-    if look.fill:
-        pen.add(Rectangle((0, 0), box.width, height, color=look.fill, linewidth=0.2))
-    if look.rule:
-        pen.add(Line2D([0, box.width], [height, height], color=look.rule, linewidth=0.5))
     font = {
         "color": look.color,
         "weight": "bold" if look.bold else "normal",
         "style": "italic" if look.italic else "normal",
     }
     inset = _PADDING + look.indent * _INDENT
-    x = {"left": inset, "right": box.width - inset}.get(look.align or "", box.width / 2)
+    x = box.left + {"left": inset, "right": box.width - inset}.get(look.align or "", box.width / 2)
     if box.is_turned:
         y = height - _PADDING
         pen.text(

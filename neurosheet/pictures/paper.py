@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, Transform
 
 from neurosheet.pictures.lettering import LARGE, LINE_SPACING, SMALL, shortened, wrapped
 from neurosheet.sheets import style
@@ -28,10 +29,14 @@ class Pen:
     def moved(self, right: float, down: float) -> "Pen":
         return replace(self, left=self.left + right, top=self.top + down)
 
-    def add(self, artist: Artist) -> None:
+    @cached_property
+    def _transform(self) -> Transform:
         height = self.figure.get_figheight() * 72
         to_inches = Affine2D().scale(1, -1).translate(self.left, height - self.top).scale(1 / 72)
-        artist.set_transform(to_inches + self.figure.dpi_scale_trans)
+        return to_inches + self.figure.dpi_scale_trans
+
+    def add(self, artist: Artist) -> None:
+        artist.set_transform(self._transform)
         self.figure.add_artist(artist)
 
     def text(self, x: float, y: float, text: str, **look: Any) -> None:
@@ -104,7 +109,7 @@ def side_by_side(strips: Sequence[Strip], picture: Picture) -> Strip:
 
 def paginate(strips: Sequence[Strip]) -> list[list[Strip]]:
     pages: list[list[Strip]] = [[]]
-    for run in _runs(strips):
+    for run in _kept_together(strips):
         if _height(pages[-1]) + _height(run) > HEIGHT and pages[-1]:
             pages.append([run[0].header] if run[0].header else [])
         pages[-1] += run if pages[-1] else run[run[0].draw is None :]
@@ -148,7 +153,7 @@ def _picture_strip(pictures: Sequence[Picture]) -> Strip:
     return Strip(max(picture.height for picture in pictures), draw, pictures)
 
 
-def _runs(strips: Sequence[Strip]) -> Iterator[list[Strip]]:
+def _kept_together(strips: Sequence[Strip]) -> Iterator[list[Strip]]:
     """Strips that belong on one page, as far as a page can hold them."""
     run: list[Strip] = []
     for strip in strips:

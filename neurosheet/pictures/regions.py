@@ -20,7 +20,7 @@ from neurosheet.model.model import Model
 from neurosheet.pictures.charts import Side, finish, framed, label_axis, number_axis
 from neurosheet.pictures.paper import WIDTH, Pen, Picture
 from neurosheet.sheets import style
-from neurosheet.sheets.predictions import number_style
+from neurosheet.sheets.dates import NUMBER_FORMATS
 from neurosheet.sheets.summary.cases import MOST_TARGETS
 
 MOST_DOTS = 2_000
@@ -123,7 +123,7 @@ def _paint_numbers(target: Field, axes: Axes, surface: Surface, actual: Floats) 
     image = _paint(axes, surface, surface.answers, scale)
     bar = axes.inset_axes((1.025, 0, 0.025, 1))
     axes.figure.colorbar(image, cax=bar).outline.set_visible(False)
-    number_axis(bar, "y", Axis("", number_format=_number_format(target)))
+    number_axis(bar, "y", Axis("", number_format=NUMBER_FORMATS.get(target.kind, "General")))
     return np.asarray(image.to_rgba(actual))
 
 
@@ -142,10 +142,8 @@ def _ends(steps: Floats) -> tuple[float, float]:
 
 
 def _axis(axes: Axes, side: Side, field: Field, steps: Floats) -> None:
-    number_axis(axes, side, Axis("", *_ends(steps), number_format=_number_format(field)))
+    number_axis(
+        axes, side, Axis("", *_ends(steps), number_format=NUMBER_FORMATS.get(field.kind, "General"))
+    )
     if field.is_category:
         label_axis(axes, side, [label_text(level) for level in field.levels])
-
-
-def _number_format(field: Field) -> str:
-    return number_style(field).number_format if field.kind in ("date", "time") else "General"

@@ -17,7 +17,9 @@ from neurosheet.pictures.pages import page_strips, text_strip
 from neurosheet.pictures.paper import Picture, Strip, abreast, gap
 from neurosheet.sheets import style
 
-_WARNING = replace(style.PARAGRAPH, bold=True, color=style.RED, fill="#FBECEA", valign="center")
+_WARNING = replace(
+    style.PARAGRAPH, bold=True, color=style.RED, fill=style.PALE_RED, valign="center"
+)
 _DOTS_PER_INCH = 200
 
 

@@ -54,12 +54,8 @@ def results_columns(rows: Sequence[Row]) -> list[TableColumn]:
 
 
 def results_page(name: str, columns: list[TableColumn]) -> Page:
-    widths, looks = zip(*_COLUMNS.values(), strict=True)
-    flow, rows = Flow(name, widths), list(zip(*(each.values for each in columns), strict=True))
-    flow.table([replace(each, style=replace(each.style, wrap=True)) for each in columns])
-    for n, row in enumerate(rows, 1):
-        texts = ((left, cell) for left, cell in enumerate(row) if isinstance(cell, str))
-        heights = (flow.height_of(text, looks[left], left) for left, text in texts)
-        flow.page.heights[n] = max(heights) + 3
-    table = Area(0, 0, len(rows), len(HEADERS) - 1)
+    flow = Flow(name, [width for width, _ in _COLUMNS.values()])
+    wrapping = [replace(each, style=replace(each.style, wrap=True)) for each in columns]
+    flow.wrapped_table(wrapping, padding=3)
+    table = Area(0, 0, flow.row - 1, len(HEADERS) - 1)
     return replace(flow.page, frozen=(1, 1), filter=table, landscape=True)

@@ -12,7 +12,7 @@ from neurosheet.sheets.flow import Flow, TableColumn
 
 _NOTHING = Finding("none", "Nothing was skipped, converted or filled.", "")
 HEADERS = ("Check", "Needs a look", "What was found", "What was done", "Cells")
-_LOOK = replace(style.LONG_TEXT, bold=True, color=style.RED)
+_NEEDS_A_LOOK = replace(style.LONG_TEXT, bold=True, color=style.RED)
 _CELLS = replace(style.LONG_TEXT, size=10, color=style.GREY)
 
 
@@ -23,14 +23,9 @@ def checks_page(name: str, findings: Sequence[Finding]) -> Page:
         (each.kind, "yes" if each.serious else None, each.found, each.done, cell_list(each.cells))
         for each in findings
     ]
-    looks = [style.LONG_TEXT, _LOOK, style.LONG_TEXT, style.LONG_TEXT, _CELLS]
+    looks = [style.LONG_TEXT, _NEEDS_A_LOOK, style.LONG_TEXT, style.LONG_TEXT, _CELLS]
     columns = list(map(TableColumn, HEADERS, zip(*rows, strict=True), looks))
-    flow.table(columns)
-    for n in range(len(findings)):
-        heights = (
-            flow.height_of(str(c.values[n]), c.style, left) for left, c in enumerate(columns)
-        )
-        flow.page.heights[n + 1] = max(heights) + 5
+    flow.wrapped_table(columns, padding=5)
     table = Area(0, 0, len(findings), len(columns) - 1)
     return replace(flow.page, frozen=(1, 0), filter=table, landscape=True)
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from neurosheet.core.arrays import Objects
+from neurosheet.core.arrays import Mask, Objects
 from neurosheet.core.cells import Cell, Grid
 from neurosheet.core.page import Block, Page, Style, Values
 from neurosheet.sheets import style
@@ -17,8 +17,8 @@ def copy_page(name: str, grid: Grid, header_row: int | None = None) -> Page:
     page = Page(name, gridlines=True, fit_width=False, tab_color=style.ORANGE)
     is_header = grid.rows == header_row
     breaks = (np.diff(grid.rows) > 1) | is_header[1:] | is_header[:-1]
-    for rows in _runs(breaks):
-        for columns in _runs(np.diff(grid.columns) > 1):
+    for rows in _parts(breaks):
+        for columns in _parts(np.diff(grid.columns) > 1):
             cells = grid.cells[rows, columns]
             look = replace(style.HEADER, align="center") if is_header[rows.start] else _PLAIN
             top, left = int(grid.rows[rows.start]), int(grid.columns[columns.start])
@@ -32,7 +32,8 @@ def copy_page(name: str, grid: Grid, header_row: int | None = None) -> Page:
     return page
 
 
-def _runs(breaks: np.ndarray) -> list[slice]:
+def _parts(breaks: Mask) -> list[slice]:
+    """`breaks` tells, for each pair of neighbours, whether they go in different blocks."""
     edges = [0, *(np.flatnonzero(breaks) + 1).tolist(), len(breaks) + 1]
     return list(map(slice, edges, edges[1:]))
 

@@ -8,8 +8,7 @@ from neurosheet.core.cells import Cell, Grid
 from neurosheet.core.page import Block, Page, Style
 from neurosheet.data.pixels import Size
 from neurosheet.sheets import style
-
-_SQUARE = 2.3  # the width of a column whose cells are square, in characters
+from neurosheet.sheets.stretches import stretches
 
 
 def drawn_page(name: str, grid: Grid) -> Page:
@@ -18,14 +17,13 @@ def drawn_page(name: str, grid: Grid) -> Page:
     pairs = zip(places, grid.cells.ravel().tolist(), strict=True)
     cells = {at: cell for at, cell in pairs if cell is not None}
     used = sorted(cells.keys() | fills.keys())
-    # Neighbours in a row share their row, and the distance between their column and their index.
-    for _, run in groupby(enumerate(used), lambda each: (each[1][0], each[1][1] - each[0])):
-        row = [at for _, at in run]
-        looks = [_look(cells.get(at), fills.get(at)) for at in row]
-        top, left = row[0]
-        page.blocks.append(Block(top, left, [[cells.get(at)] for at in row], looks))
+    for row, own in groupby(used, lambda at: at[0]):
+        for columns in stretches(column for _, column in own):
+            values = [[cells.get((row, n))] for n in columns]
+            looks = [_look(cells.get((row, n)), fills.get((row, n))) for n in columns]
+            page.blocks.append(Block(row, columns.start, values, looks))
     last = max((column for _, column in used), default=0)
-    page.widths = dict.fromkeys(range(min(last + 30, 1000)), _SQUARE)
+    page.widths = dict.fromkeys(range(min(last + 30, 1000)), style.SQUARE)
     return page
 
 

@@ -10,7 +10,8 @@ from neurosheet.core.page import Block, Chart, Content, Formula, Page, Style, Va
 from neurosheet.sheets import style
 
 _USUAL_WIDTH = 8.43  # of a column, in characters
-_LINE_HEIGHT = 15  # points; 20 pixels
+_LINE_HEIGHT = 15  # points
+ROW_PIXELS = 20  # the height of a row of one line
 
 # Adds what belongs at the foot of a page, such as the numbers behind its charts.
 Appendix = Callable[[], None]
@@ -82,9 +83,22 @@ class Flow:
         self.skip(rows)
         return [Area(top, n, top + rows - 1, n, self.page.name) for n in range(len(columns))]
 
+    def wrapped_table(self, columns: Sequence[TableColumn], padding: float) -> list[Area]:
+        """A table whose rows are as tall as their wrapped text needs."""
+        areas = self.table(columns)
+        wrapping = [(left, column) for left, column in enumerate(columns) if column.style.wrap]
+        for n in range(len(columns[0].values)):
+            heights = (
+                self.height_of(text, column.style, left)
+                for left, column in wrapping
+                if isinstance(text := column.values[n], str)
+            )
+            self.page.heights[areas[0].top + n] = max(heights, default=_LINE_HEIGHT) + padding
+        return areas
+
     def room_for_charts(self, count: int, height: int = 300) -> list[tuple[int, int]]:
         """Leave rows free for charts, two abreast. Returns the row and column of each."""
-        rows = math.ceil(height / 20) + 1
+        rows = math.ceil(height / ROW_PIXELS) + 1
         places = [(self.row + n // 2 * rows, n % 2 * (self._span // 2)) for n in range(count)]
         self.skip(math.ceil(count / 2) * rows)
         return places

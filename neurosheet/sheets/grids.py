@@ -13,7 +13,6 @@ from neurosheet.sheets import style
 
 _TITLE = replace(style.NOTE, wrap=False, valign="bottom")
 _PIXEL = Style(number_format=";;;@", align="center", color=style.RED)  # Only text is shown.
-_SQUARE = 2.3  # the width of a column whose cells are square, in characters
 _LEAST_COLUMNS = 6  # that a title needs
 
 
@@ -37,6 +36,8 @@ def add_pictures(
         page.blocks.append(Block(row, column, [[title]], [_TITLE]))
         page.blocks.append(Block(row + 1, column, list(cells.T), [_PIXEL] * width))
         areas.append(Area(row + 1, column, row + height, column + width - 1))
-    page.widths |= dict.fromkeys(range(left, left + min(abreast, len(pictures)) * across), _SQUARE)
+    page.widths |= dict.fromkeys(
+        range(left, left + min(abreast, len(pictures)) * across), style.SQUARE
+    )
     page.shadings.append(Shading(areas, *ends, (style.PALE, style.NAVY)))
     return top + math.ceil(len(pictures) / abreast) * (height + 2)

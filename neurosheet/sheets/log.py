@@ -71,8 +71,8 @@ def _page(name: str, log: Sequence[Reading], rows: int, chart: Chart, measure: s
 def error_chart(name: str, history: History) -> Chart:
     """Drawn from the table on the Log sheet, which is called `name`."""
     epochs, errors, held_out = (Area(1, n, len(history.log), n, name) for n in range(3))
-    look = "line" if len(history.log) > 1 else "marker"
-    series = [Series("Training", epochs, errors, style.BLUE, look)]  # type: ignore[arg-type]
+    is_line = len(history.log) > 1
+    series = [Series("Training", epochs, errors, style.BLUE, "line" if is_line else "marker")]
     if history.kept.validation_error is not None:
         series.append(replace(series[0], name="Validation", y=held_out, color=style.ORANGE))
     if (row := history.turning_point) is not None:

@@ -1,6 +1,5 @@
 """The Predictions sheet: each case with its source row, role, target, prediction and error."""
 
-import datetime
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,13 +14,15 @@ from neurosheet.core.cells import Area
 from neurosheet.core.findings import Finding
 from neurosheet.core.page import Page, Style
 from neurosheet.core.words import count
-from neurosheet.data.encoding import Field, label_text
+from neurosheet.data.encoding import Field
 from neurosheet.data.new_cases import NewCases, outside_training
 from neurosheet.data.pixels import NAME, size_of
+from neurosheet.model.headers import OUTSIDE, Headers, headers_of
 from neurosheet.model.model import Model, class_labels, predicted
 from neurosheet.model.result import ROLES, Result
 from neurosheet.model.scores import case_errors
 from neurosheet.sheets import style
+from neurosheet.sheets.dates import NUMBER_FORMATS, date_pattern, date_text
 from neurosheet.sheets.flow import Flow, TableColumn
 
 NEW = "new"  # the role of a case from the Predict sheet
@@ -29,13 +30,6 @@ _MOST_PROBABILITIES = 12  # With more classes, only the predicted one has its pr
 _PAPER_COLUMNS = 12  # More, squeezed onto one sheet of paper, could not be read.
 _CLASS = replace(style.NUMBER, align="center")
 _OUTSIDE = replace(style.SPACED_TEXT, color=style.RED)
-_DATE_FORMS = {
-    "yyyy-mm-dd": "%Y-%m-%d",
-    "yyyy-mm-dd hh:mm": "%Y-%m-%d %H:%M",
-    "hh:mm:ss": "%H:%M:%S",
-    "hh:mm": "%H:%M",
-}
-_DAY_ZERO, _DAYS = datetime.datetime(1899, 12, 30), (-690_000, 2_950_000)  # years 10 to 9976
 
 Columns = list[TableColumn]
 
@@ -74,14 +68,10 @@ def answers_only(new: Columns) -> Columns:
 
 def plain_values(column: TableColumn) -> list[Any]:
     """For where no number format can make a count of days look like a date."""
-    values = np.asarray(column.values).tolist()
-    if (form := _DATE_FORMS.get(column.style.number_format)) is None:
-        return list(values)
-
-    def text(days: float) -> str:
-        return f"{_DAY_ZERO + datetime.timedelta(seconds=round(days * 86_400)):{form}}"
-
-    return [text(each) if _DAYS[0] < each < _DAYS[1] else each for each in values]
+    values: list[Any] = np.asarray(column.values).tolist()
+    if pattern := date_pattern(column.style.number_format):
+        return [date_text(days, pattern) or days for days in values]
+    return values
 
 
 def stored_data_columns(rows: Objects, like: Columns) -> Columns:
@@ -135,42 +125,46 @@ def _columns(model: Model, cases: _Cases) -> Columns:
     if size_of(model.inputs):  # Pictures that stand side by side share a row.
         names = np.full(len(cases.rows), None, object) if cases.names is None else cases.names
         columns.append(TableColumn(NAME, names, style.SPACED_TEXT))
-    targets = model.encoding.targets
-    for n, target in enumerate(targets):
-        actual = None if cases.actual is None else cases.actual[n]
-        answer, suffix = cases.answers[n], f" ({target.name})" * (len(targets) > 1)
-        if target.is_category:
-            own = _class_columns(target, answer, actual, suffix)
-            columns += own if model.gives_probabilities else own[:3]
-            continue
-        columns += _number_columns(target, answer, actual, suffix)
-        # The columns are always there, so that formulas which point at this sheet keep their aim.
-        margin = model.margins_at(cases.steps_ahead)[:, n]
-        for end, values in (("Low", answer - margin), ("High", answer + margin)):
-            columns.append(TableColumn(f"{end} 90%{suffix}", values, number_style(target)))
-    return [*columns, TableColumn("Outside training", cases.outside, _OUTSIDE)]
+    margins = model.margins_at(cases.steps_ahead)
+    for n, headers in enumerate(headers_of(model)):
+        answer, actual = cases.answers[n], None if cases.actual is None else cases.actual[n]
+        if headers.target.is_category:
+            columns += _class_columns(headers, answer, actual, model.gives_probabilities)
+        else:
+            columns += _number_columns(headers, answer, actual, margins[:, n])
+    return [*columns, TableColumn(OUTSIDE, cases.outside, _OUTSIDE)]
 
 
 def number_style(target: Field) -> Style:
-    if target.kind in ("date", "time"):
-        return replace(
-            style.NUMBER, number_format="yyyy-mm-dd" if target.kind == "date" else "hh:mm"
-        )
+    if target.kind in NUMBER_FORMATS:
+        return replace(style.NUMBER, number_format=NUMBER_FORMATS[target.kind])
+    return _error_style(target)
+
+
+def _error_style(target: Field) -> Style:
     return style.number_like(np.array(target.seen or (0.0, 1.0)))
 
 
-def _number_columns(target: Field, answer: Floats, actual: Floats | None, suffix: str) -> Columns:
+def _number_columns(
+    headers: Headers, answer: Floats, actual: Floats | None, margin: Floats
+) -> Columns:
+    target, (low, high) = headers.target, headers.interval
     actual = np.full(len(answer), np.nan) if actual is None else actual
     look = number_style(target)
-    error_look = style.number_like(np.array(target.seen or (0.0, 1.0)))
     return [
         TableColumn(f"Actual {target.name}", actual, look),
-        TableColumn(f"Predicted {target.name}", answer, look),
-        TableColumn(f"Error{suffix}", case_errors(actual, answer), error_look),
+        TableColumn(headers.predicted, answer, look),
+        TableColumn(f"Error{headers.suffix}", case_errors(actual, answer), _error_style(target)),
+        # These are there even with no margin, so that formulas which point here keep their aim.
+        TableColumn(low, answer - margin, look),
+        TableColumn(high, answer + margin, look),
     ]
 
 
-def _class_columns(target: Field, answer: Floats, actual: Floats | None, suffix: str) -> Columns:
+def _class_columns(
+    headers: Headers, answer: Floats, actual: Floats | None, with_probabilities: bool
+) -> Columns:
+    target, suffix = headers
     labels = right = np.full(len(answer), None, object)
     errors: Floats = np.full(len(answer), np.nan)
     if actual is not None:
@@ -179,13 +173,15 @@ def _class_columns(target: Field, answer: Floats, actual: Floats | None, suffix:
         errors = case_errors(actual, answer)
     columns = [
         TableColumn(f"Actual {target.name}", labels, _CLASS),
-        TableColumn(f"Predicted {target.name}", predicted(target, answer).astype(object), _CLASS),
+        TableColumn(headers.predicted, predicted(target, answer).astype(object), _CLASS),
         TableColumn(f"Right{suffix}", right, _CLASS),
-        TableColumn(f"Error{suffix}", errors, style.PERCENT),
     ]
+    if not with_probabilities:
+        return columns
+    columns.append(TableColumn(f"Error{suffix}", errors, style.PERCENT))
     if len(target.levels) > _MOST_PROBABILITIES:
         return [*columns, TableColumn(f"Probability{suffix}", answer.max(axis=1), style.PERCENT)]
     return columns + [
-        TableColumn(f"Probability of {label_text(level)}{suffix}", answer[:, n], style.PERCENT)
-        for n, level in enumerate(target.levels)
+        TableColumn(header, values, style.PERCENT)
+        for header, values in zip(headers.probabilities, answer.T, strict=True)
     ]

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from neurosheet.core.cells import Area, Cell, Grid, address
+from neurosheet.core.cells import Area, Grid, address
 from neurosheet.core.page import Axis, Block, Chart, Page, Series, Style
 from neurosheet.core.readers import as_text
 from neurosheet.core.setting import Entry, Setting
@@ -93,27 +93,25 @@ def _add_table(flow: Flow, ranking: Ranking) -> Area:
     errors = np.array([each.error for each in ranked])
     look = style.PERCENT if ranking.is_share else style.number_like(errors[:1])
     notes = [ranking.note_on(each) for each in everyone]
-    note_look = replace(style.SPACED_TEXT, wrap=True)
-    areas = flow.table(
+    areas = flow.wrapped_table(
         [
             TableColumn(
                 _RANK, [*range(1, len(ranked) + 1), *blanks], replace(style.TEXT, bold=True)
             ),
-            *(_values_of(setting, everyone) for setting in ranking.swept),
+            *(
+                TableColumn(
+                    setting.label, [each.values.get(setting) for each in everyone], style.TEXT
+                )
+                for setting in ranking.swept
+            ),
             TableColumn(ranking.measure, [*errors.tolist(), *blanks], look),
             TableColumn(_SPREAD, [*(each.spread for each in ranked), *blanks], look),
             TableColumn("Weights", [*(each.weights for each in ranked), *blanks], style.WHOLE),
-            TableColumn("Note", notes, note_look),
-        ]
+            TableColumn("Note", notes, replace(style.SPACED_TEXT, wrap=True)),
+        ],
+        padding=3,
     )
-    for row, note in enumerate(notes, areas[0].top):
-        flow.page.heights[row] = flow.height_of(note, note_look, areas[-1].left) + 3
     return areas[-4]
-
-
-def _values_of(setting: Setting[Any], standings: Sequence[Standing]) -> TableColumn:
-    values: list[Cell] = [each.values.get(setting) for each in standings]
-    return TableColumn(setting.label, values, style.TEXT)
 
 
 def _add_labels(flow: Flow, standings: Sequence[Standing], room: int) -> Area:

@@ -6,7 +6,7 @@ and column is drawn again just where it now stands, which keeps a note beside it
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import count, groupby, product
+from itertools import count, product
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from neurosheet.sheets import runs_row as cells
 from neurosheet.sheets import style
 from neurosheet.sheets.flow import Flow
 from neurosheet.sheets.runs_row import Row
+from neurosheet.sheets.stretches import stretches
 
 _WORDS = replace(style.SPACED_TEXT, wrap=True)
 _QUIET = replace(_WORDS, size=10, color=style.GREY)
@@ -149,16 +150,10 @@ def _blocks(
     rows: dict[int, Row], columns: dict[str, int], looks: dict[str, Style]
 ) -> Iterator[Block]:
     header_at = {n: header for header, n in columns.items()}
-    for down, across in product(_stretches(rows), _stretches(header_at)):
+    for down, across in product(stretches(rows), stretches(header_at)):
         headers = [header_at[n] for n in across]
         values = [[rows[at].get(header) for at in down] for header in headers]
         yield Block(down[0], across[0], values, [looks[header] for header in headers])
-
-
-def _stretches(places: Iterable[int]) -> list[list[int]]:
-    """Neighbours share the distance between their place and their index."""
-    by_distance = groupby(enumerate(sorted(places)), lambda each: each[1] - each[0])
-    return [[place for _, place in stretch] for _, stretch in by_distance]
 
 
 def score_style(runs: Collection[Run]) -> Style:

@@ -10,7 +10,10 @@ from neurosheet.core.page import Style
 
 NAVY, BLUE, ORANGE, GREEN, RED = "#1F3A5F", "#2F6FB5", "#E08A1E", "#2E7D5B", "#B3372F"
 GREY, RULE, PALE, WHITE = "#6B7785", "#DDE2E8", "#EEF3F9", "#FFFFFF"
+LIGHT_BLUE, LIGHT_ORANGE, PALE_RED = "#8DB8E8", "#F2B880", "#FBECEA"
+NEGATIVE_TO_POSITIVE = (LIGHT_ORANGE, WHITE, LIGHT_BLUE)
 TYPE_HERE = "#FFF9E5"  # the fill of cells that are meant to be typed in
+SQUARE = 2.3  # the width of a column whose cells are square, in characters
 
 TITLE = Style(size=16, bold=True, color=NAVY)
 HEADING = Style(size=12, bold=True, color=NAVY, valign="bottom")
@@ -24,6 +27,7 @@ WHOLE = replace(NUMBER, number_format="#,##0")
 ROW_NUMBER = replace(NUMBER, number_format="0")
 PERCENT = replace(NUMBER, number_format="0.0%")
 RATIO = replace(NUMBER, number_format="0.000")
+HIDDEN = Style(number_format=";;;")
 # Text that follows a column of numbers needs a little room.
 SPACED_TEXT = replace(TEXT, indent=1)
 

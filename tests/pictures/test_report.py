@@ -12,6 +12,7 @@ from neurosheet.actions.pictures import read_report, write_report
 from neurosheet.pictures.numbers import shown
 from neurosheet.pictures.seal import is_sealed
 from tests.books import QUICK, curve, edit, find, make_book, rows_of, run
+from tests.calculators import saved_by_calc
 
 needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
 
@@ -144,11 +145,8 @@ def test_a_csv_file_is_reported_from_the_workbook_beside_it(tmp_path):
     assert "the data differ" in read_report(path).warning
 
 
-@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 def test_a_save_by_libreoffice_changes_nothing(book, tmp_path):
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "saved", book]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=120)
+    saved_by_calc([book], tmp_path / "saved")
     ours, saved = read_report(book), read_report(tmp_path / "saved" / book.name)
     assert not saved.warning and saved.model and saved.cases
     for before, after in zip(ours.pages, saved.pages, strict=True):

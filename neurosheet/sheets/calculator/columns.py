@@ -11,16 +11,18 @@ from neurosheet.core.cells import Area, Cell
 from neurosheet.core.page import Style
 from neurosheet.data.encoding import Field, label_text
 from neurosheet.model.arithmetic import Arithmetic
+from neurosheet.model.headers import OUTSIDE, headers_of
 from neurosheet.model.model import Model
 from neurosheet.sheets import style
 from neurosheet.sheets.calculator import inputs
 from neurosheet.sheets.calculator.examples import as_shown
 from neurosheet.sheets.calculator.inputs import Doubt
-from neurosheet.sheets.calculator.layout import Layout, runs
+from neurosheet.sheets.calculator.layout import Layout
 from neurosheet.sheets.calculator.syntax import Speller, fixed, in_row, text
 from neurosheet.sheets.calculator.typed import GIVEN, WARNING, guarded
 from neurosheet.sheets.calculator.watch import State
 from neurosheet.sheets.predictions import number_style
+from neurosheet.sheets.stretches import stretches
 from neurosheet.sheets.weights import Places
 from neurosheet.sheets.weights import format as words
 
@@ -32,7 +34,7 @@ _WARNING = replace(style.SPACED_TEXT, color=style.RED)
 _DOUBT = "Doubt: "
 _DOUBTS = {
     Doubt.BLANK: "Blank, so filled in: ",
-    Doubt.OUTSIDE: "Outside training: ",
+    Doubt.OUTSIDE: f"{OUTSIDE}: ",
     Doubt.NOT_A_NUMBER: "Not a number: ",
 }
 _UNKNOWN, _INVALID = "not known", "no longer valid"
@@ -47,19 +49,16 @@ class Column(NamedTuple):
 
 def answer_headers(model: Model) -> list[str]:
     """Those after the warning stand after the inputs."""
-    targets = model.encoding.targets
     before, after = [], []
-    for target in targets:
-        suffix = f" ({target.name})" * (len(targets) > 1)
-        details = [f"Probability of {label_text(level)}{suffix}" for level in target.levels]
-        if target.is_category and not model.gives_probabilities:
-            details = []
-        elif len(details) > _FEW_CLASSES:
-            after += details
-            details = [f"Probability{suffix}"]
-        elif not target.is_category:
-            details = [f"Low 90%{suffix}", f"High 90%{suffix}"]
-        before += [f"Predicted {target.name}", *details]
+    for headers in headers_of(model):
+        before.append(headers.predicted)
+        if not headers.target.is_category:
+            before += headers.interval
+        elif model.gives_probabilities and len(headers.target.levels) > _FEW_CLASSES:
+            before.append(f"Probability{headers.suffix}")
+            after += headers.probabilities
+        elif model.gives_probabilities:
+            before += headers.probabilities
     return [*before, WARNING, *after]
 
 
@@ -96,10 +95,10 @@ class Formulas:
         ]
         self._steps = arithmetic.evaluate(self._read)
         self._given = [sum(cell is not None for cell in case) for case in zip(*cells, strict=True)]
-        stretches = (in_row(run.start, len(run)) for run in runs(layout.inputs))
+        ranges = (in_row(run.start, len(run)) for run in stretches(layout.inputs))
         # Spaces and empty text are no input. An error is one, and makes TRIM fail.
         counted = "IFERROR(SUMPRODUCT(SIGN(LEN(TRIM({0})))),COUNTA({0}))"
-        self._count = "+".join(map(counted.format, stretches))
+        self._count = "+".join(map(counted.format, ranges))
 
     def answers(self) -> Iterator[Column]:
         for t, target in enumerate(self._model.encoding.targets):

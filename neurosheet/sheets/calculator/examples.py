@@ -9,11 +9,11 @@ from neurosheet.core.page import Style
 from neurosheet.core.words import count, figure
 from neurosheet.data.encoding import Field
 from neurosheet.sheets import style
+from neurosheet.sheets.dates import DAY_ZERO, NUMBER_FORMATS
 
 _TYPE_HERE = replace(style.NUMBER, fill=style.TYPE_HERE)
-_FORMATS = {"date": "yyyy-mm-dd", "time": "hh:mm"}
-_DAY_ZERO = datetime.datetime(1899, 12, 30)
-_LAST_DAY = 2_958_465  # 31 December 9999
+# 1 March 1900, from which all spreadsheets count alike, and 31 December 9999
+_FIRST_DAY, _LAST_DAY = 61, 2_958_465
 
 
 def examples(field: Field) -> list[Cell]:
@@ -25,7 +25,8 @@ def examples(field: Field) -> list[Cell]:
     median = field.signals[0].if_blank
     low, high = field.seen or (median, median)
     decimals = 2 - math.floor(math.log10(abs(high - low) or abs(median) or 1))
-    if field.kind != "time" and (field.kind == "date" or low % 1 == high % 1 == 0 == median % 0.5):
+    is_whole = low % 1 == high % 1 == median % 0.5 == 0  # A median may fall between two.
+    if field.kind == "date" or (field.kind == "number" and is_whole):
         decimals = min(decimals, 0)
     values = (median, (median + low) / 2, (median + high) / 2)
     return [as_shown(field, round(float(value), decimals) + 0.0) for value in values]
@@ -40,8 +41,8 @@ def level_shares(field: Field) -> list[float]:
 
 def as_shown(field: Field, value: float) -> Cell:
     """A date goes as a date, since workbooks differ in the day that they count from."""
-    is_date = field.kind == "date" and 61 <= value <= _LAST_DAY
-    return _DAY_ZERO + datetime.timedelta(value) if is_date else value
+    is_date = field.kind == "date" and _FIRST_DAY <= value <= _LAST_DAY
+    return DAY_ZERO + datetime.timedelta(value) if is_date else value
 
 
 def hint(field: Field) -> str:
@@ -53,7 +54,7 @@ def hint(field: Field) -> str:
 
 def input_style(field: Field) -> Style:
     if not field.is_category:
-        return replace(_TYPE_HERE, number_format=_FORMATS.get(field.kind, "General"))
+        return replace(_TYPE_HERE, number_format=NUMBER_FORMATS.get(field.kind, "General"))
     # In any other cell, a spreadsheet would turn 007 into a number, and 1-2 into a date.
     needs_text = any(isinstance(level, str) and not level[:1].isalpha() for level in field.levels)
     return replace(_TYPE_HERE, number_format="@" if needs_text else "General")

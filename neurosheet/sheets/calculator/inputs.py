@@ -127,11 +127,11 @@ def _category_formula(field: Field, cell: str, labels: Area) -> str:
     # The reader of new cases is asked which other spellings it accepts.
     truths = ["true", "1", "false", "0"]
     *meanings, with_stop = values_of(field, [*truths, f"{label_text(field.levels[0])}."])
-    is_strict = math.isnan(with_stop) and str(field.levels[0]).isalpha()  # as genotypes are
+    keeps_case = math.isnan(with_stop) and str(field.levels[0]).isalpha()  # as genotypes are
 
     def key(cells: str) -> str:
         loose = f'SUBSTITUTE(LOWER({_tidy(cells)})&"¶",".¶","¶")'
-        return _tidy(cells) if is_strict else loose
+        return _tidy(cells) if keeps_case else loose
 
     place = f"ROW({fixed(labels)})-ROW({fixed(replace(labels, bottom=labels.top))})+1"
     found = f"SUMPRODUCT(MAX(EXACT({key(cell)},{key(fixed(labels))})*({place})))"

@@ -1,7 +1,7 @@
 """Which rows are cases, and which column holds what, around the cells that the user has filled."""
 
-from collections.abc import Iterable, Sequence
-from itertools import count, groupby
+from collections.abc import Sequence
+from itertools import count
 
 from neurosheet.core.words import match_key
 from neurosheet.data.reading.cell import cell_text
@@ -24,7 +24,8 @@ class Layout:
         wanted = [ours.pop(header, None) for header in answers]
         start = answers.index(WARNING) + 1
         wanted[start:start] = old_inputs
-        free = (column for column in count() if column not in taken and column not in wanted)
+        in_use = {*taken, *wanted}
+        free = (column for column in count() if column not in in_use)
         columns = [next(free) if column is None else column for column in wanted]
         end = start + len(inputs)
         self.answers, self.inputs = columns[:start] + columns[end:], columns[start:end]
@@ -32,13 +33,6 @@ class Layout:
         for column in sorted(taken):
             if self.working - 1 <= column < self.working + working:
                 self.working = column + 2
-
-
-def runs(numbers: Iterable[int]) -> list[range]:
-    """The unbroken stretches among the numbers."""
-    groups = groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])
-    stretches = ([number for _, number in group] for _, group in groups)
-    return [range(each[0], each[-1] + 1) for each in stretches]
 
 
 def _key(header: object) -> str:

@@ -9,17 +9,16 @@ from neurosheet.data.encoding import Field
 from neurosheet.sheets import style
 from neurosheet.sheets.calculator.columns import Column
 from neurosheet.sheets.calculator.examples import examples, hint, input_style
-from neurosheet.sheets.calculator.layout import runs
 from neurosheet.sheets.calculator.syntax import ROW
 from neurosheet.sheets.calculator.typed import LINES_ABOVE, WARNING, At, Typed
 from neurosheet.sheets.calculator.watch import STATES
 from neurosheet.sheets.flow import Flow
+from neurosheet.sheets.stretches import stretches
 
 _PAPER_COLUMNS = 16
 _TEXT_WIDTH, _ONE_LINE = 100, 20  # characters
 _HINT = Style(size=9, color=style.GREY, align="right", valign="bottom", wrap=True)
 _STAGE = Style(size=10, bold=True, color=style.GREY, valign="bottom", wrap=True)
-_HIDDEN = Style(number_format=";;;")
 
 
 class Sheet:
@@ -43,7 +42,7 @@ class Sheet:
         self._page.widths[column] = _width(field.name, least=max(11, min(longest + 2, 24)))
         self._headers(column, [field.name], [style.header_over(look)], offered=True)
         self._above(column, hint(field), _HINT)
-        for run in runs(self._rows):
+        for run in stretches(self._rows):
             values = [new.get(row) for row in run]
             self._page.blocks.append(Block(run.start, column, [values], [look], offered=True))
         cells = [self._typed.cells.get((row, column), new.get(row)) for row in self._rows]
@@ -73,11 +72,11 @@ class Sheet:
 
     def add_hidden(self, left: int, cells: Sequence[Content]) -> None:
         self._page.blocks.append(
-            Block(self._top, left, [[c] for c in cells], [_HIDDEN] * len(cells))
+            Block(self._top, left, [[c] for c in cells], [style.HIDDEN] * len(cells))
         )
 
     def add_drop_down(self, column: int, choices: Area) -> None:
-        for run in runs(self._rows):
+        for run in stretches(self._rows):
             self._page.drop_downs.append(DropDown(Area(run[0], column, run[-1], column), choices))
 
     def finish(self, width: int, help_text: str, status: Formula | None) -> Page:
@@ -130,7 +129,7 @@ class Sheet:
 
     def _formulas(self, left: int, columns: list[Column]) -> None:
         done = 0
-        for run in runs(self._rows):
+        for run in stretches(self._rows):
             cells = [
                 [
                     Formula(

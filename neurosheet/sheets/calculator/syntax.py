@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from neurosheet.core.cells import Area, column_letters
-from neurosheet.model.arithmetic import Call, Expression, Input, Parameter, Steps, Weights
+from neurosheet.model.expressions import Call, Expression, Input, Parameter, Steps, Weights
 from neurosheet.sheets.weights import Places
 
 ROW = "\0"  # stands for the number of the case's row, so that a formula is spelt only once

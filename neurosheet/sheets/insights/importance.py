@@ -12,8 +12,9 @@ from neurosheet.data.encoding import Field
 from neurosheet.model.importance import Importance
 from neurosheet.model.result import Result
 from neurosheet.sheets import style
+from neurosheet.sheets.axes import number_axis
 from neurosheet.sheets.flow import Flow, TableColumn
-from neurosheet.sheets.insights.layout import FINDING, number_axis, put_beside
+from neurosheet.sheets.insights.layout import FINDING, put_beside
 
 _MOST_BARS = 12
 _FEW_ROWS = 20

@@ -7,20 +7,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from neurosheet.core.cells import Area
-from neurosheet.core.page import Axis, Chart, Content, Style
+from neurosheet.core.page import Chart, Content, Style
 from neurosheet.sheets import style
-from neurosheet.sheets.flow import Flow, TableColumn
+from neurosheet.sheets.flow import ROW_PIXELS, Flow, TableColumn
 
 COLORS = (style.BLUE, style.ORANGE, style.GREEN, style.RED, "#7B5EA7", style.GREY)
 WIDTHS = (32, 16, 12, 14, 18.5, 18.5, 18.5, 18.5)
 CHART_HEIGHT = 260  # pixels
 FINDING = Style(color=style.NAVY, fill=style.PALE, bold=True, wrap=True, indent=1)
-_ROW_HEIGHT = 20  # pixels
-
-
-def number_axis(title: str, low: float | None, high: float | None, size: float) -> Axis:
-    """`size` is how far the values spread. Large numbers get their thousands marked."""
-    return Axis(title, low, high, number_format="#,##0" if 100 <= size < 1e12 else "General")
 
 
 def table_with_room(flow: Flow, columns: Sequence[TableColumn], rows: int) -> list[Area]:
@@ -38,5 +32,5 @@ def table_with_room(flow: Flow, columns: Sequence[TableColumn], rows: int) -> li
 def put_beside(flow: Flow, chart: Chart, top: int, least_rows: int) -> None:
     """Put a chart to the right of the table that began at `top`, and go on below both."""
     rows = max(flow.row - top, least_rows)
-    flow.put(replace(chart, height=rows * _ROW_HEIGHT), (top, len(WIDTHS) // 2))
+    flow.put(replace(chart, height=rows * ROW_PIXELS), (top, len(WIDTHS) // 2))
     flow.row = top + rows

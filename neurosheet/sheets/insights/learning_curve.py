@@ -11,8 +11,9 @@ from neurosheet.core.words import count, figure, listing
 from neurosheet.model.result import Result
 from neurosheet.model.trials import SHARES
 from neurosheet.sheets import style
+from neurosheet.sheets.axes import number_axis
 from neurosheet.sheets.flow import Flow, TableColumn
-from neurosheet.sheets.insights.layout import COLORS, FINDING, number_axis, table_with_room
+from neurosheet.sheets.insights.layout import COLORS, FINDING, table_with_room
 
 Points = list[tuple[float, int, float]]  # share of the training rows, their number, test score
 

@@ -12,15 +12,10 @@ from neurosheet.model.class_scores import positive_class
 from neurosheet.model.result import Result
 from neurosheet.model.what_if import MOST_POINTS, Curve, commonest, what_if_curves
 from neurosheet.sheets import style
+from neurosheet.sheets.axes import number_axis, round_range
 from neurosheet.sheets.flow import Appendix, Flow, TableColumn
-from neurosheet.sheets.insights.layout import (
-    CHART_HEIGHT,
-    COLORS,
-    number_axis,
-    table_with_room,
-)
+from neurosheet.sheets.insights.layout import CHART_HEIGHT, COLORS, table_with_room
 from neurosheet.sheets.predictions import number_style
-from neurosheet.sheets.summary.cases import round_range
 
 _MOST_CHARTS = 4
 

@@ -16,6 +16,7 @@ from neurosheet.model.model import class_labels, predicted
 from neurosheet.model.result import Result
 from neurosheet.model.scores import case_errors, confusion
 from neurosheet.sheets import style
+from neurosheet.sheets.axes import round_range
 from neurosheet.sheets.flow import Flow, TableColumn
 from neurosheet.sheets.predictions import number_style
 
@@ -43,16 +44,17 @@ def confusion_matrices(flow: Flow, result: Result) -> None:
             ]
         )
         matrix = Area(areas[1].top, 1, areas[1].bottom, areas[-1].right)
-        flow.page.shadings.append(Shading([matrix], 0, int(counts.max()), (style.WHITE, "#8DB8E8")))
+        flow.page.shadings.append(
+            Shading([matrix], 0, int(counts.max()), (style.WHITE, style.LIGHT_BLUE))
+        )
 
 
 def case_charts(flow: Flow, result: Result) -> list[Chart]:
     """Add the tables of cases to the page, and return their charts."""
     cases = np.flatnonzero(result.shown_cases)
     shown = cases[:: math.ceil(len(cases) / _MOST_POINTS)]
-    which = f"{result.shown_role} case" + f" ({len(shown):,} of {len(cases):,})" * (
-        len(shown) < len(cases)
-    )
+    which = f"{result.shown_role} case"
+    which += f" ({len(shown):,} of {len(cases):,})" * (len(shown) < len(cases))
     rows = result.study.place.rows[shown] + 1
     charts = []
     for n, target in enumerate(_targets(result)):
@@ -105,15 +107,6 @@ def _fit_chart(
     shown_as = "General" if target.kind == "number" else number_style(target).number_format
     axes = (Axis(title, low, high, number_format=shown_as) for title in ("Actual", "Predicted"))
     return Chart(f"{target.name}: predicted against actual", 0, 0, next(axes), next(axes), series)
-
-
-def round_range(values: Floats) -> tuple[float, float]:
-    """Ends for an axis that hold all the values and fall on round numbers."""
-    low, high = float(values.min()), float(values.max())
-    span = max(high - low, abs(high) * 1e-9) or 1
-    power = 10.0 ** math.floor(math.log10(span / 5))
-    step = next(power * n for n in (1, 2, 5, 10) if span / (power * n) <= 8)
-    return math.floor(low / step) * step, math.floor(high / step + 1) * step
 
 
 def _targets(result: Result) -> tuple[Field, ...]:

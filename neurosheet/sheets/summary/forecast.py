@@ -16,11 +16,10 @@ from neurosheet.model.forecast_scores import MODEL, NAIVE, SEASONAL, ForecastSco
 from neurosheet.model.future import future_of
 from neurosheet.model.result import Result
 from neurosheet.sheets import style
+from neurosheet.sheets.axes import number_axis, round_range
 from neurosheet.sheets.flow import Appendix, Flow, TableColumn
-from neurosheet.sheets.insights.layout import number_axis
 from neurosheet.sheets.predictions import number_style
-from neurosheet.sheets.summary.cases import round_range
-from neurosheet.sheets.summary.verdict import Verdict
+from neurosheet.sheets.summary.verdict import Verdict, targets_in_title
 
 _MOST_TARGETS, _MOST_POINTS = 3, 1_500
 _COLORS = (style.BLUE, style.ORANGE, style.GREY, style.GREEN)
@@ -33,7 +32,7 @@ def forecast_verdict(usual: Verdict, result: Result, scores: ForecastScores) -> 
     errors = {name: float(each[0]) for name, each in scores.overall.items()}
     of_which = f" for {model.targets[0]}" * (len(model.targets) > 1)
     lead, is_warning = usual.lead, usual.is_warning
-    if len(model.loop.delays):
+    if has_feedback := len(model.loop.delays) > 0:
         lead = lead.replace(", the model ", ", one step ahead, the model ", 1)
         lead += (
             f" Run freely through all {rows}, fed only its own answers, it is typically off by "
@@ -43,13 +42,13 @@ def forecast_verdict(usual: Verdict, result: Result, scores: ForecastScores) -> 
     for name in (NAIVE, SEASONAL):
         if ahead.get(name, np.inf) <= ahead[MODEL] and errors[name] <= errors[MODEL]:
             last = "value" if name == NAIVE else "season"
-            lead, is_warning = (
-                f"It forecasts no better than repeating the last known {last}. {lead}",
-                True,
-            )
+            lead = f"It forecasts no better than repeating the last known {last}. {lead}"
+            is_warning = True
             break
     others = listing(
-        f"{name.lower()} {figure(e)}" for name, e in errors.items() if name != MODEL and e == e
+        f"{name.lower()} {figure(e)}"
+        for name, e in errors.items()
+        if name != MODEL and not np.isnan(e)
     )
     details = {
         "Delays": delays_in_words(model.lags),
@@ -58,11 +57,8 @@ def forecast_verdict(usual: Verdict, result: Result, scores: ForecastScores) -> 
         + f", and seasonal naive the last {scores.study.season}" * (SEASONAL in errors)
         + ".",
     }
-    guessed = " (the last usable column)" * result.study.targets_guessed
-    sources = [each.name for each in model.drivers] + ["its own past"] * bool(
-        len(model.loop.delays)
-    )
-    title = f"Forecasting {listing(model.targets, most=4)}{guessed} from {listing(sources, most=4)}"
+    sources = [each.name for each in model.drivers] + ["its own past"] * has_feedback
+    title = f"Forecasting {targets_in_title(result)} from {listing(sources, most=4)}"
     return Verdict(title, lead, is_warning, {**details, **usual.details})
 
 
@@ -85,23 +81,7 @@ def add_forecasts(flow: Flow, result: Result, scores: ForecastScores) -> Appendi
         flow.skip()
         places.append(flow.room_for_charts(1, 340)[0])
         flow.heading(f"RMSE of {target.name} by steps ahead: {result.shown_role} rows")
-        steps = _steps_shown(len(scores.by_horizon[MODEL]))
-        look = style.number_like(scores.study.line.values[:, n])
-        rows = [(name, each[steps - 1, n]) for name, each in scores.by_horizon.items()]
-        flow.table(
-            [
-                TableColumn("Forecast", [name for name, _ in rows], style.TEXT),
-                *(
-                    TableColumn(
-                        count(int(step), "step"), np.array([own[k] for _, own in rows]), look
-                    )
-                    for k, step in enumerate(steps)
-                ),
-                TableColumn(
-                    "One free run", np.array([each[n] for each in scores.overall.values()]), look
-                ),
-            ]
-        )
+        flow.table(_errors_by_steps(scores, n))
         flow.skip()
         places.append(flow.room_for_charts(1, 260)[0])
 
@@ -114,8 +94,16 @@ def add_forecasts(flow: Flow, result: Result, scores: ForecastScores) -> Appendi
     return add_charts
 
 
-def _steps_shown(horizon: int) -> np.ndarray:
-    return np.unique(np.geomspace(1, horizon, 6).round().astype(int))
+def _errors_by_steps(scores: ForecastScores, n: int) -> list[TableColumn]:
+    """A row for each forecast, and a column for each of a few steps ahead."""
+    errors = np.array([each[:, n] for each in scores.by_horizon.values()])
+    steps = np.unique(np.geomspace(1, errors.shape[1], 6).round().astype(int)).tolist()
+    look = style.number_like(scores.study.line.values[:, n])
+    return [
+        TableColumn("Forecast", list(scores.by_horizon), style.TEXT),
+        *(TableColumn(count(step, "step"), errors[:, step - 1], look) for step in steps),
+        TableColumn("One free run", np.array([each[n] for each in scores.overall.values()]), look),
+    ]
 
 
 def _horizon_chart(flow: Flow, scores: ForecastScores, n: int) -> Chart:

@@ -26,7 +26,7 @@ from neurosheet.sheets.summary import cases, scores
 from neurosheet.sheets.summary.verdict import Verdict
 
 _LEAD = Style(size=12, bold=True, color=style.NAVY, fill=style.PALE, wrap=True, indent=1)
-_WARNING = replace(_LEAD, color=style.RED, fill="#FBECEA")
+_WARNING = replace(_LEAD, color=style.RED, fill=style.PALE_RED)
 _LABEL = Style(bold=True, color=style.GREY, valign="top")
 
 
@@ -73,8 +73,8 @@ def add_scores_and_charts(flow: Flow, result: Result, log_chart: Chart) -> Appen
 
 
 def stored_fingerprint(summary: Grid) -> Fingerprint | None:
+    pattern = r"Fingerprint: data (\w+), settings (\w+), weights (\w+)"
     for cell in summary.cells.ravel():
-        pattern = r"Fingerprint: data (\w+), settings (\w+), weights (\w+)"
         if isinstance(cell, str) and (found := re.fullmatch(pattern, cell)):
             return Fingerprint(*found.groups())
     return None
@@ -88,10 +88,8 @@ def _settings_in_force(flow: Flow, result: Result, declared: Sequence[Setting[An
     flow.spread(["Setting", "Value", "Set by"], list(map(style.header_over, looks)), spans)
     for setting in declared:
         if setting in settings:
-            value, place = (
-                shown_value(setting, settings),
-                settings.entries[setting].place or "Python",
-            )
+            value = shown_value(setting, settings)
+            place = settings.entries[setting].place or "Python"
             if (overridden := settings.overridden.get(setting)) is not None:
                 place += f", which overrode {as_text(overridden.value)} at {overridden.place}"
         else:
@@ -102,7 +100,9 @@ def _settings_in_force(flow: Flow, result: Result, declared: Sequence[Setting[An
 
 def _chosen_for_data(result: Result) -> dict[Setting[Any], object]:
     study, roles = result.study, result.roles
-    inputs = study.line.inputs if isinstance(study, SeriesStudy) else study.data.inputs
+    inputs, time = study.data.inputs, None
+    if isinstance(study, SeriesStudy):
+        inputs, time = study.line.inputs, study.line.time
     codes = {code for each in study.data.inputs + study.data.targets for code in each.missing_codes}
     return {
         data_settings.DATA_SHEET: study.place.sheet,
@@ -111,7 +111,7 @@ def _chosen_for_data(result: Result) -> dict[Setting[Any], object]:
         data_settings.TASK: study.data.task,
         data_settings.TEST_SHARE: round(float(np.mean(roles == "test")), 2),
         data_settings.VALIDATION_SHARE: round(float(np.mean(roles == "validation")), 2),
-        TIME_COLUMN: getattr(result.model, "time_column", "") or "none",
+        TIME_COLUMN: time.name if time else "none",
         data_settings.SPLIT: study.split_method,
         data_settings.MISSING_VALUES: sorted(codes, key=str) or "none",
     }

@@ -21,11 +21,10 @@ class Verdict:
 
 def verdict(result: Result) -> Verdict:
     model = result.model
-    guessed = " (the last usable column)" * result.study.targets_guessed
     inputs = listing(model.inputs) if len(model.inputs) <= 2 else count(len(model.inputs), "input")
     warnings = _warnings(result)
     return Verdict(
-        f"Predicting {listing(model.targets, most=4)}{guessed} from {inputs}",
+        f"Predicting {targets_in_title(result)} from {inputs}",
         " ".join([*warnings, _how_good(result)]),
         bool(warnings),
         {
@@ -36,6 +35,11 @@ def verdict(result: Result) -> Verdict:
             "Data": about_data(result),
         },
     )
+
+
+def targets_in_title(result: Result) -> str:
+    guessed = " (the last usable column)" * result.study.targets_guessed
+    return listing(result.model.targets, most=4) + guessed
 
 
 def _warnings(result: Result) -> list[str]:
@@ -161,12 +165,15 @@ def _comparison(judgement: Judgement, is_linear: bool) -> str:
         "worse": "does no better than a linear model, and in fact worse: that gets {}.",
     }[judgement.against_linear]
     ours, theirs = judgement.model.test, judgement.linear.test
-    lead = (ours.headline - theirs.headline) * {"better": 1, "worse": -1}.get(
-        judgement.against_linear, 0
-    )
     # The comparison is of probabilities, which may disagree with the count of right answers.
-    is_unseen = ours.is_classes and judgement.against_linear != "level" and lead <= 0
-    opening = "Judged by its probabilities, the network" if is_unseen else "The network"
+    count_agrees = {
+        "better": ours.headline > theirs.headline,
+        "level": True,
+        "worse": ours.headline < theirs.headline,
+    }[judgement.against_linear]
+    opening = "The network"
+    if ours.is_classes and not count_agrees:
+        opening = "Judged by its probabilities, the network"
     return f"{opening} {outcome.format(_headline(theirs))} {guessing}"
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from neurosheet.data.encoding import Encoding, Field, Signal
 from neurosheet.data.table import Column
-from neurosheet.model.arithmetic import Expression
+from neurosheet.model.expressions import Expression
 from neurosheet.sheets.trace.lines import Term, Working, call, together
 
 _UNITS = {"date": ", as a count of days", "time": ", as a share of a day"}

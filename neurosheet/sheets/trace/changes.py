@@ -5,13 +5,8 @@ from typing import NamedTuple
 
 from neurosheet.core.cells import Cell, Grid
 
-HEADERS = SYMBOL, MEANING, EQUATION, VALUE, AT_FIRST = (
-    "Symbol",
-    "What it is",
-    "Equation",
-    "Value",
-    "At first",
-)
+SYMBOL, MEANING, VALUE, AT_FIRST = "Symbol", "What it is", "Value", "At first"
+HEADERS = (SYMBOL, MEANING, "Equation", VALUE, AT_FIRST)
 
 
 class Change(NamedTuple):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neurosheet.model.arithmetic import Arithmetic, Call, Expression, Step, Steps
+from neurosheet.model.expressions import Call, Expression, Steps, evaluate
 
 
 class Line(NamedTuple):
@@ -38,8 +38,8 @@ class Working:
         return self.add(symbol, meaning, "", float(value))
 
     def values(self) -> list[float]:
-        steps = [Step("", line.symbol, line.expression) for line in self.lines]
-        values: list[float] = Arithmetic(steps, []).evaluate(np.empty((0, 1)))[:, 0].tolist()
+        expressions = [line.expression for line in self.lines]
+        values: list[float] = evaluate(expressions, np.empty((0, 1)))[:, 0].tolist()
         return values
 
 

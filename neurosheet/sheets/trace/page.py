@@ -8,7 +8,7 @@ import numpy as np
 
 from neurosheet.core.cells import Area
 from neurosheet.core.page import Content, Formula, Page, Style
-from neurosheet.model.arithmetic import Expression, Steps
+from neurosheet.model.expressions import Expression, Steps
 from neurosheet.model.fitted import FirstStep
 from neurosheet.model.result import Result
 from neurosheet.sheets import style

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from neurosheet.engine.activations import Softmax
 from neurosheet.engine.losses import SquaredError
 from neurosheet.engine.network import Layout, Network
-from neurosheet.model.arithmetic import Expression, activated
+from neurosheet.model.arithmetic import activated
+from neurosheet.model.expressions import Expression
 from neurosheet.model.fitted import FirstStep
 from neurosheet.sheets.trace import rules
 from neurosheet.sheets.trace.lines import Term, Working, call, sum_of, together
@@ -104,7 +105,7 @@ class Backward:
     def deltas(self, t: list[Term], weights: Weights) -> Terms:
         self._output_layer(t)
         for k in reversed(range(1, len(self._layout.layers))):
-            self._through(k, {n: self._blame(n, weights) for n in neurons(self._layout, k)})
+            self._through(k, {n: self._comes_back(n, weights) for n in neurons(self._layout, k)})
         return self._delta
 
     def _output_layer(self, t: list[Term]) -> None:
@@ -119,7 +120,7 @@ class Backward:
                 self._add_delta(n, f"{equation}, since f′ cancels in cross-entropy", value)
         self._through(k, by_output)
 
-    def _blame(self, n: Neuron, weights: Weights) -> Term:
+    def _comes_back(self, n: Neuron, weights: Weights) -> Term:
         products = [(w, self._delta[link.to]) for link, w in weights.items() if link.source == n]
         total = sum_of(products, f"Σ w[{n}→j] · δj, over the neurons j that it feeds")
         return self._add(f"∂E/∂a{n}", f"What comes back to neuron {n}", *total)

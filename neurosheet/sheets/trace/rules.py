@@ -2,7 +2,8 @@
 
 from neurosheet.engine import activations as f
 from neurosheet.engine.losses import SquaredError
-from neurosheet.model.arithmetic import Expression, activated
+from neurosheet.model.arithmetic import activated
+from neurosheet.model.expressions import Expression
 from neurosheet.model.fitted import FirstStep
 from neurosheet.sheets.trace.lines import Term, call
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from neurosheet.core.arrays import Floats
 from neurosheet.core.cells import Area
-from neurosheet.model.arithmetic import Owner
+from neurosheet.model.expressions import Owner
 from neurosheet.model.model import Model
 from neurosheet.sheets.weights import format as words
 from neurosheet.sheets.weights.places import Places
@@ -23,6 +23,7 @@ from neurosheet.sheets.weights.signals import Rows, input_rows, output_rows
 TOLERANCE = 1e-9  # Rounding to 15 digits moves a cell's part by 5e-15 at most, up or down.
 _TINY = 1e-300  # gives 0 a logarithm
 _ROW_STEP, _COLUMN_STEP = 0.7548776662, 0.569840291
+_ROWS_AT_A_TIME = 32
 
 
 class Table(NamedTuple):
@@ -73,11 +74,16 @@ def shape_part(model: Model) -> float:
 
 
 def part(n: int, table: Table) -> float:
-    is_blank = np.isnan(table.numbers)
-    x = np.where(is_blank, 0, table.numbers).astype(float)
-    rows, columns = np.indices(x.shape)
-    place = n + (table.skipped + rows) * _ROW_STEP + columns * _COLUMN_STEP
-    return float(np.sin(np.log(np.abs(x) + _TINY) + np.sign(x) + place).sum() - is_blank.sum())
+    """What table n adds. It goes a few rows at a time, since a memory has millions of weights."""
+    height, width = table.numbers.shape
+    down = n + (table.skipped + np.arange(height)[:, None]) * _ROW_STEP
+    across = np.arange(width) * _COLUMN_STEP
+    terms, is_blank = np.empty((height, width)), np.isnan(table.numbers)
+    for top in range(0, height, _ROWS_AT_A_TIME):
+        rows = slice(top, top + _ROWS_AT_A_TIME)
+        x = np.where(is_blank[rows], 0, table.numbers[rows]).astype(float)
+        terms[rows] = np.sin(np.log(np.abs(x) + _TINY) + np.sign(x) + (down[rows] + across))
+    return float(terms.sum() - np.count_nonzero(is_blank))
 
 
 def part_formula(n: int, table: Table, places: Places) -> str:

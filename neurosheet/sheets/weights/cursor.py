@@ -1,5 +1,7 @@
 """Finding rows and reading cells on a Weights sheet, with errors that name the cell."""
 
+from bisect import bisect_left
+
 import numpy as np
 
 from neurosheet.core.arrays import Floats
@@ -7,7 +9,7 @@ from neurosheet.core.cells import Cell, Grid, address
 from neurosheet.core.errors import NeurosheetError
 from neurosheet.core.readers import parse_number
 from neurosheet.core.words import match_key, quoted
-from neurosheet.model.arithmetic import Owner
+from neurosheet.model.expressions import Owner
 from neurosheet.sheets.weights import format as words
 from neurosheet.sheets.weights.places import Places
 
@@ -29,15 +31,19 @@ class Cursor:
     def note_row(self, owner: Owner) -> None:
         self.places.rows[owner] = self.rows[min(self.at, len(self.rows) - 1)]
 
+    def go_to(self, owner: Owner) -> None:
+        """Back to a row that was noted."""
+        self.at = bisect_left(self.rows, self.places.rows[owner])
+
     def note_shape(self, *columns: int) -> None:
         for column in columns:
             self.places.note_shape(self.rows[self.at], column, self.cell(column))
 
     def seek(self, label: str) -> bool:
         """Go down to the next row that starts with the label, if there is one."""
-        start = self.at
-        for self.at in range(start + 1, len(self.rows)):  # noqa: B020
-            if match_key(self.cell(0)) == match_key(label):
+        key, start = match_key(label), self.at
+        while self.next_row():
+            if match_key(self.cell(0)) == key:
                 return True
         self.at = start
         return False
@@ -72,10 +78,10 @@ class Cursor:
     def numbers(self, first: int, count: int) -> Floats:
         """A stretch of the row. A memory has millions of weights, so plain ones go in one step."""
         if self.at < len(self.rows) and (start := self.columns.get(first)) is not None:
-            cells = self.grid.cells[self.at, start : start + count].tolist()
+            cells = self.grid.cells[self.at, start : start + count]
             is_unbroken = self.columns.get(first + count - 1) == start + count - 1
-            if is_unbroken and set(map(type, cells)) <= {float, int}:
-                return np.array(cells, float)
+            if is_unbroken and set(map(type, cells.tolist())) <= {float, int}:
+                return cells.astype(float)
         return np.array([self.number(column) for column in range(first, first + count)])
 
     def optional_number(self, column: int) -> float | None:

@@ -4,8 +4,6 @@ import base64
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from neurosheet.core.arrays import Floats
 from neurosheet.core.cells import Area
 from neurosheet.core.page import Block, Page, Shading, Style
@@ -28,8 +26,6 @@ _NEXT_LABEL = replace(_LABEL, align="right")
 _VALUE = Style(align="left", indent=1)
 _WEIGHT = replace(style.NUMBER, number_format="0.0000")
 _EXACT = replace(style.NUMBER, number_format="0.0#####")
-_INVISIBLE = Style(number_format=";;;")
-_NEGATIVE_TO_POSITIVE = ("#F2B880", style.WHITE, "#8DB8E8")
 _KEYS_PER_CELL = 6_000
 
 
@@ -146,9 +142,9 @@ def _layer(
             *(TableColumn(name, matrix[:, n], _WEIGHT) for n, name in enumerate(fed_by, start=1)),
         ]
     )
-    reach = float(np.abs(matrix).max()) or 1.0
+    reach = float(max(matrix.max(), -matrix.min())) or 1.0
     weights = Area(areas[1].top, 1, areas[1].bottom, areas[-1].right)
-    flow.page.shadings.append(Shading([weights], -reach, reach, _NEGATIVE_TO_POSITIVE))
+    flow.page.shadings.append(Shading([weights], -reach, reach, style.NEGATIVE_TO_POSITIVE))
 
 
 def _trained_on(flow: Flow, model: Model) -> None:
@@ -160,4 +156,4 @@ def _trained_on(flow: Flow, model: Model) -> None:
     flow.cells([words.TRAINED_ON, len(keys), note], [_LABEL, _VALUE, _LABEL])
     chunks = [keys[start : start + _KEYS_PER_CELL] for start in range(0, len(keys), _KEYS_PER_CELL)]
     codes = [base64.b64encode(chunk.tobytes()).decode() for chunk in chunks]
-    flow.page.blocks.append(Block(flow.row, 0, [codes], [_INVISIBLE]))
+    flow.page.blocks.append(Block(flow.row, 0, [codes], [style.HIDDEN]))

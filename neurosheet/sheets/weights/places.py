@@ -1,7 +1,7 @@
 """Where a model stands on its Weights sheet, so that formulas can point at it."""
 
 from neurosheet.core.cells import Area, Cell
-from neurosheet.model.arithmetic import Owner
+from neurosheet.model.expressions import Owner
 from neurosheet.sheets.weights import format as words
 
 _COLUMNS = {header.lower(): n for n, header in enumerate(words.OUTPUT_HEADERS)}
