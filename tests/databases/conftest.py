@@ -2,6 +2,8 @@ import pytest
 
 from tests.databases.databases import Database, Python
 
+POSTGRESQL = pytest.param("postgresql", marks=pytest.mark.slow)
+
 
 def _opened(request, tmp_path):
     is_file = request.param == "sqlite"
@@ -12,11 +14,11 @@ def _opened(request, tmp_path):
     return database
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=["sqlite", POSTGRESQL])
 def database(request, tmp_path):
     return _opened(request, tmp_path)
 
 
-@pytest.fixture(params=["sqlite", "postgresql", "python"])
+@pytest.fixture(params=["sqlite", POSTGRESQL, "python"])
 def language(request, tmp_path):
     return Python() if request.param == "python" else _opened(request, tmp_path)
