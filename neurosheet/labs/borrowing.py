@@ -12,17 +12,17 @@ from neurosheet.labs.questions import Question
 _BY_CHANCE = 0.01  # A match that guessing would give in more classes than this is not reported.
 
 
-class Lookout:
+class BorrowingCheck:
     def __init__(self, variants: Mapping[str, Sequence[Question]]) -> None:
         self._variants, self._students = variants, list(variants)
         # A row for each question, and a column for each student. NaN fits nothing.
         shape = (max(map(len, variants.values())), len(variants))
-        self._right, self._reach = np.full(shape, np.nan), np.zeros(shape)
+        self._right, self._tolerance = np.full(shape, np.nan), np.zeros(shape)
         for student, questions in enumerate(variants.values()):
             for n, question in enumerate(questions):
                 if not isinstance(question.answer, str):
                     self._right[n, student] = question.answer
-                    self._reach[n, student] = question.reach
+                    self._tolerance[n, student] = question.tolerance
 
     def borrowed(self, student: str, answers: Sequence[Cell]) -> list[str]:
         """A sentence, if several fit one variant, and that is unlikely to be chance."""
@@ -55,13 +55,13 @@ class Lookout:
 
     def _whom_it_fits(self, n: int, readings: Sequence[float]) -> NDArray[np.bool_]:
         misses = np.abs(np.subtract.outer(readings, self._right[n])).min(axis=0)
-        return np.asarray(misses <= self._reach[n])
+        return np.asarray(misses <= self._tolerance[n])
 
     def _chance(self, n: int, fits: NDArray[np.bool_]) -> float:
         """That a guess at this question fits a given variant."""
         by_count = (fits.sum() - 1) / len(fits)
         # A small class tells little of how common an answer is; its tolerance tells more.
-        window = 2 * self._reach[n].max()
+        window = 2 * self._tolerance[n].max()
         window = window if window > 1e-6 else 1  # An exact answer is a whole number.
         spread = np.nanmax(self._right[n]) - np.nanmin(self._right[n])
         return float(max(by_count, window / max(spread, window)))
@@ -74,5 +74,5 @@ class Lookout:
         """
         alike = ~np.eye(len(self._students), dtype=bool)
         for n in questions:
-            alike &= np.abs(np.subtract.outer(self._right[n], self._right[n])) <= self._reach[n]
+            alike &= np.abs(np.subtract.outer(self._right[n], self._right[n])) <= self._tolerance[n]
         return bool(alike.any())

@@ -34,12 +34,10 @@ class Course:
         """By student. They are safe on every system, and differ in more than letter case."""
         plain = {s: " ".join(re.findall(r"[\w@.\'-]+", s)).strip(".-")[:50] for s in self.students}
         uses = Counter(map(match_key, plain.values()))
-        return {
-            student: f"{lab} - {name}"
-            + f" {self.code(lab, student)[:6]}" * (uses[match_key(name)] > 1 or not name)
-            + ".xlsx"
-            for student, name in plain.items()
-        }
+        for student, name in plain.items():
+            if uses[match_key(name)] > 1 or not name:
+                plain[student] = f"{name} {self.code(lab, student)[:6]}"
+        return {student: f"{lab} - {name}.xlsx" for student, name in plain.items()}
 
     def _signed(self, purpose: str, lab: str, student: str) -> str:
         message = "\0".join([purpose, lab, match_key(student)])

@@ -13,7 +13,7 @@ from neurosheet.core.page import Page
 from neurosheet.core.words import listing
 from neurosheet.labs.course import Course, read_key, read_roster
 from neurosheet.labs.grading import STATUSES, Graded, grade, score_of
-from neurosheet.labs.submissions import handed_in
+from neurosheet.labs.submissions import read_submissions
 from neurosheet.sheets import style
 from neurosheet.sheets.flow import TableColumn
 from neurosheet.sheets.predictions import table_page
@@ -27,11 +27,11 @@ def write_gradebook(folder: Path, roster: Path, key: Path, output: Path, own: Se
     book = TableFile(output, "Marks", _is_ours, _page)
     if not output.exists():
         book.check([])  # A path that cannot be written is refused before the long work.
-    if not (files := handed_in(folder, but=(roster, output))):
+    if not (files := read_submissions(folder, but=(roster, output))):
         raise NeurosheetError(f"{folder} has no workbooks. Name the folder that holds them.")
     rows, unused = grade(files, course, own)
     # Readable workbooks that are all nobody's mean the wrong key or roster, not an absent class.
-    is_foreign = any(f.submission for f in files) and all(r.status != "marked" for r in rows)
+    is_foreign = any(f.sheet for f in files) and all(r.status != "marked" for r in rows)
     if is_foreign or not rows:
         raise NeurosheetError(
             "\n  ".join([f"No workbook in {folder} could be marked.", *unused[:5]])

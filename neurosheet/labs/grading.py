@@ -5,18 +5,19 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from neurosheet.core.words import count, quoted
-from neurosheet.labs import LABS, find_lab
-from neurosheet.labs.borrowing import Lookout
+from neurosheet.labs import LABS
+from neurosheet.labs.borrowing import BorrowingCheck
 from neurosheet.labs.course import Course
+from neurosheet.labs.finding import find_lab
 from neurosheet.labs.owners import Owners
+from neurosheet.labs.parallel import for_each
 from neurosheet.labs.questions import Mark, Question
-from neurosheet.labs.sharing import for_each
-from neurosheet.labs.submissions import Handed
+from neurosheet.labs.submissions import Submission
 
 STATUSES = ("marked", "missing", "damaged")
 
 
-class Variant(NamedTuple):
+class _Variant(NamedTuple):
     fingerprint: str
     questions: list[Question]
 
@@ -41,7 +42,7 @@ def score_of(shares: Sequence[float]) -> float:
 
 
 def grade(
-    files: Sequence[Handed], course: Course, own_labs: Sequence[str]
+    files: Sequence[Submission], course: Course, own_labs: Sequence[str]
 ) -> tuple[list[Graded], list[str]]:
     """A row for each student and lab, and a line for each file that is nobody's.
 
@@ -58,34 +59,36 @@ def grade(
 
 
 def _grade_lab(
-    source: str, course: Course, owners: Owners, chosen: Mapping[str, Handed]
+    source: str, course: Course, owners: Owners, chosen: Mapping[str, Submission]
 ) -> Iterator[Graded]:
     lab = find_lab(source).name
     made = for_each(_variant, [(source, course.seed(lab, student)) for student in course.students])
     variants = dict(zip(course.students, made, strict=True))
-    lookout = Lookout({student: variant.questions for student, variant in variants.items()})
+    borrowing = BorrowingCheck(
+        {student: variant.questions for student, variant in variants.items()}
+    )
     for student, (fingerprint, questions) in variants.items():
         if (file := chosen.get(student)) is None:
             yield Graded(student, lab, "missing")
-        elif (given := file.submission) is None:
+        elif (given := file.sheet) is None:
             yield Graded(student, lab, "damaged", file.name, notes=[file.problem])
         else:
             answers = [given.answers.get(n + 1) for n in range(len(questions))]
             marks = [each.mark(answer) for each, answer in zip(questions, answers, strict=True)]
-            notes = owners.remark(student, file) + lookout.borrowed(student, answers)
+            notes = owners.remark(student, file) + borrowing.borrowed(student, answers)
             if owners.made_for(file) == student and given.fingerprint != fingerprint:
                 notes.append("It was made by another version of the lab: check it by hand.")
             yield Graded(student, lab, "marked", file.name, marks, notes)
 
 
-def _variant(order: tuple[str, int]) -> Variant:
-    source, seed = order
+def _variant(task: tuple[str, int]) -> _Variant:
+    source, seed = task
     handout = find_lab(source).handout(seed)
-    return Variant(handout.fingerprint, handout.questions)
+    return _Variant(handout.fingerprint, handout.questions)
 
 
-def _why_unused(file: Handed, owners: Mapping[str, Owners]) -> str:
-    if (given := file.submission) is None:
+def _why_unused(file: Submission, owners: Mapping[str, Owners]) -> str:
+    if (given := file.sheet) is None:
         return file.problem
     if given.lab not in owners:
         return f"It is of the lab {quoted(given.lab)}. Name its file with --lab."

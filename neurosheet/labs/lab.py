@@ -12,15 +12,17 @@ from neurosheet.core.page import Page
 from neurosheet.core.setting import Entry, Settings, settings_from
 from neurosheet.data.keys import digest
 from neurosheet.data.reading import find_cases
+from neurosheet.data.settings import DATA_SHEET, PICTURE_SIZE
+from neurosheet.data.table import RawTable
 from neurosheet.engine.training import Observer
 from neurosheet.kinds.settings import SETTINGS
 from neurosheet.labs.questions import Question, Slip
-from neurosheet.model.model import Model
 from neurosheet.model.result import Result
 from neurosheet.sheets import names
 
 Rows = Sequence[Sequence[Cell]]
 _MOST_DRAWS = 60
+_SCORE_HEADERS = {"rmse": "RMSE", "accuracy": "Accuracy", "log_loss": "Log loss"}
 
 
 class Unsuitable(Exception):
@@ -44,10 +46,12 @@ class Handout:
     items: list[Step | Question] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)  # of the steps that train
     _settings: dict[str, object] = field(default_factory=dict)  # as the steps have left them
+    _found: dict[object, RawTable] = field(default_factory=dict)  # by sheet and Picture size
 
     def table(self, rows: Rows | Grid, sheet: str = names.DATA) -> None:
         """A sheet of cases under a row of headers; or a grid of pictures."""
         self.tables[sheet] = rows if isinstance(rows, Grid) else Grid.from_rows(sheet, rows)
+        self._found.clear()
 
     def configure(self, **settings: object) -> None:
         self.config |= settings
@@ -64,10 +68,10 @@ class Handout:
 
     def job(self, **changes: object) -> Job:
         """The training that Config now describes, with changes that the student is not told of."""
-        keywords = self.config | self._settings | changes
-        settings = settings_from(SETTINGS, **keywords)
-        grid = self.tables[str(keywords.get("data_sheet", names.DATA))]
-        return prepare_job(settings, [], lambda: find_cases(grid, settings), self._last_model)
+        settings = settings_from(SETTINGS, **(self.config | self._settings | changes))
+        return prepare_job(
+            settings, [], lambda: self._cases(settings), lambda: self.results[-1].model
+        )
 
     def ask(
         self,
@@ -82,16 +86,28 @@ class Handout:
         own = [Slip(float(value), words) for value, words in slips]
         self.items.append(Question(text, float(answer), hint, within, (), own, is_percent))
 
-    def choose(self, text: str, answer: str, choices: Sequence[str], hint: str) -> None:
-        if answer not in choices:
-            raise NeurosheetError(f'The answer to "{text}" is not among its choices.')
+    def ask_score(self, text: str, measure: str, within: float) -> None:
+        """The last training's score on the test rows: rmse, accuracy or log_loss."""
+        is_percent = measure == "accuracy"
+        test, training = (
+            score(self.results[-1], role, measure) * (100 if is_percent else 1)
+            for role in ("test", "train")
+        )
+        hint = (
+            "Check each change so far. Then read Summary, under Scores: the row Test, and the "
+            f"column {_SCORE_HEADERS[measure]}."
+        )
+        slip = (training, "That is the row Training. A network is judged on rows it never saw.")
+        self.ask(text, test, hint, within, [slip], is_percent)
+
+    def choose(self, text: str, answer: str, wrong: Sequence[str], hint: str) -> None:
+        """A choice between the answer and the `wrong` ones, which are shown in a mixed order."""
+        choices = sorted({answer, *wrong}, key=lambda choice: digest(text, choice))
         if "," in "".join(choices):
             raise NeurosheetError(
                 f'A choice for "{text}" has a comma, which would split it in two.'
             )
-        # Authors tend to put the right one in the middle.
-        mixed = sorted(choices, key=lambda choice: digest(text, choice))
-        self.items.append(Question(text, answer, hint, choices=mixed))
+        self.items.append(Question(text, answer, hint, choices=choices))
 
     def require(self, condition: object) -> None:
         """State what the student must see happen. If it does not, the data are drawn again."""
@@ -118,8 +134,17 @@ class Handout:
         cells = (str((grid.cells.tolist(), grid.fills)) for grid in self.tables.values())
         return digest(*cells, str(len(self.questions)))
 
-    def _last_model(self) -> Model:
-        return self.results[-1].model
+    def _cases(self, settings: Settings) -> RawTable:
+        """Most steps train on the same sheet, so it is searched only once."""
+        sheet = settings.get(DATA_SHEET, names.DATA)
+        if (key := (sheet, settings.given(PICTURE_SIZE))) not in self._found:
+            self._found[key] = find_cases(self.tables[sheet], settings)
+        return self._found[key]
+
+
+def score(result: Result, role: str, measure: str) -> float:
+    """Of the first target."""
+    return float(result.scores[role][0][measure] or 0)
 
 
 @dataclass(frozen=True)

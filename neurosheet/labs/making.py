@@ -11,17 +11,18 @@ from neurosheet.core.setting import Entry
 from neurosheet.core.words import count
 from neurosheet.hosts.xlsx import XlsxHost
 from neurosheet.kinds.settings import SETTINGS, config_for
-from neurosheet.labs import find_lab, sheet
 from neurosheet.labs.course import Course, make_key, read_key, read_roster
+from neurosheet.labs.finding import find_lab
 from neurosheet.labs.lab import Handout, Step
-from neurosheet.labs.sharing import for_each
+from neurosheet.labs.parallel import for_each
+from neurosheet.labs.sheet import LAB_SHEET, lab_page
 from neurosheet.sheets import names
 from neurosheet.sheets.copy import copy_page
 from neurosheet.sheets.drawn import drawn_page
 
 
 @dataclass(frozen=True)
-class _Order:
+class _Workbook:
     lab: str  # its name, or its file
     seed: int
     path: Path
@@ -40,37 +41,36 @@ def make_for_class(name: str, roster: Path, key: Path, folder: Path) -> str:
     if is_new := not key.exists():
         make_key(key)
     course = Course(students, read_key(key))
-    orders = [
-        _Order(name, course.seed(lab.name, who), folder / file, who, course.code(lab.name, who))
+    workbooks = [
+        _Workbook(name, course.seed(lab.name, who), folder / file, who, course.code(lab.name, who))
         for who, file in course.file_names(lab.name).items()
         if not (folder / file).exists()  # It may hold a student's work by now.
     ]
-    for_each(_write, orders)
-    kept = len(students) - len(orders)
-    return (
-        f"Made {count(len(orders), 'workbook')} in {folder}."
-        + f" {count(kept, 'was', 'were')} already there, and left alone." * bool(kept)
-        + f" Keep {key} safe and to yourself: marking needs it." * is_new
-    )
+    for_each(_write, workbooks)
+    kept = len(students) - len(workbooks)
+    message = f"Made {count(len(workbooks), 'workbook')} in {folder}."
+    if kept:
+        message += f" {count(kept, 'was', 'were')} already there, and left alone."
+    if is_new:
+        message += f" Keep {key} safe and to yourself: marking needs it."
+    return message
 
 
 def make_for_self_study(name: str, folder: Path) -> str:
     path = folder / f"{find_lab(name).name}.xlsx"
     _make_folder(folder)
-    _write(_Order(name, secrets.randbits(128), path))
-    return f"Made {path}. Open it, and begin on the sheet {sheet.NAME}."
+    _write(_Workbook(name, secrets.randbits(128), path))
+    return f"Made {path}. Open it, and begin on the sheet {LAB_SHEET}."
 
 
-def handout_pages(handout: Handout) -> list[Page]:
+def _other_pages(handout: Handout) -> list[Page]:
     """All but the Lab sheet."""
     settings, tables = handout.settings, dict(handout.tables)
     pages = starter_pages(tables.pop(names.DATA), settings, tables.pop(names.PREDICT, None))
     pages[0] = _config(handout)
     for name, grid in tables.items():
         pages.append(drawn_page(name, grid) if grid.fills else copy_page(name, grid, 0))
-    pages += [
-        s.sheet.draw(s.sheet.usual_name, value) for s, value in settings.values.items() if s.sheet
-    ]
+    pages += settings.own_pages().values()
     return [
         replace(page, handed_over=True) for page in (*pages, *(draw() for draw in handout.pages))
     ]
@@ -86,12 +86,12 @@ def _config(handout: Handout) -> Page:
     return config_for(names.CONFIG, settings)
 
 
-def _write(order: _Order) -> None:
-    host, lab = XlsxHost.blank(order.path), find_lab(order.lab)
+def _write(book: _Workbook) -> None:
+    host, lab = XlsxHost.blank(book.path), find_lab(book.lab)
     host.check_writable()
-    handout = lab.handout(order.seed)
-    first = sheet.lab_page(lab, handout, order.student, order.code)
-    host.write([first, *handout_pages(handout)], show=first.name)
+    handout = lab.handout(book.seed)
+    first = lab_page(lab, handout, book.student, book.code)
+    host.write([first, *_other_pages(handout)], show=first.name)
 
 
 def _make_folder(folder: Path) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from neurosheet.core.words import match_key, quoted
 from neurosheet.labs.course import Course
-from neurosheet.labs.submissions import Handed
+from neurosheet.labs.submissions import Submission
 
 
 class Owners:
@@ -16,27 +16,27 @@ class Owners:
         self._by_code = {course.code(lab, student): student for student in course.students}
         self._by_name = {_stem(Path(name)): who for who, name in self._file_names.items()}
 
-    def made_for(self, file: Handed) -> str | None:
-        return self._by_code.get(file.submission.code) if file.submission else None
+    def made_for(self, file: Submission) -> str | None:
+        return self._by_code.get(file.sheet.code) if file.sheet else None
 
-    def named_for(self, file: Handed) -> str | None:
+    def named_for(self, file: Submission) -> str | None:
         return self._by_name.get(_stem(file.path))
 
-    def choose(self, files: Sequence[Handed]) -> dict[str, Handed]:
+    def choose(self, files: Sequence[Submission]) -> dict[str, Submission]:
         """The file to mark, for each student who has one."""
         best_first = sorted(files, key=self._merit, reverse=True)
-        chosen: dict[str, Handed] = {}
+        chosen: dict[str, Submission] = {}
         for file in best_first:
             if student := self.made_for(file):
                 chosen.setdefault(student, file)
         # What is left under a student's name is damaged, or is a copy of a classmate's workbook.
         taken = set(chosen.values())
         for file in (file for file in best_first if file not in taken):
-            if (student := self.named_for(file)) and (self.made_for(file) or not file.submission):
+            if (student := self.named_for(file)) and (self.made_for(file) or not file.sheet):
                 chosen.setdefault(student, file)
         return chosen
 
-    def remark(self, student: str, file: Handed) -> list[str]:
+    def remark(self, student: str, file: Submission) -> list[str]:
         """A sentence, if a readable file's code and name are not both the student's."""
         if (owner := self.made_for(file)) != student:
             return [f"This is the workbook that was made for {owner}."]
@@ -45,7 +45,7 @@ class Owners:
         whose = f", and bears the name of {named}" if named else ""
         return [f"It was renamed from {quoted(self._file_names[student], 99)}{whose}."]
 
-    def _merit(self, file: Handed) -> tuple[bool, int, float]:
+    def _merit(self, file: Submission) -> tuple[bool, int, float]:
         return self.named_for(file) in (None, self.made_for(file)), file.answered, file.saved
 
 

@@ -9,7 +9,7 @@ from neurosheet.core.cells import UNCALCULATED, Cell
 from neurosheet.core.readers import as_text, parse_number
 from neurosheet.core.words import listing, match_key, quoted
 
-NEAR = 5  # An answer within so many tolerances gets half the marks.
+_NEAR = 5  # An answer within so many tolerances gets half the marks.
 
 
 class Mark(NamedTuple):
@@ -48,8 +48,8 @@ class Question:
         return max(marks, default=Mark(0, f"{quoted(given, 30)} is not a number."))
 
     @property
-    def reach(self) -> float:
-        """The tolerance, with a hair more so that an answer on its very edge counts."""
+    def tolerance(self) -> float:
+        """`within`, and a hair more, so that an answer on its very edge counts."""
         return self.within * (1 + 1e-6) + 1e-9
 
     def readings(self, given: Cell) -> list[float]:
@@ -69,12 +69,12 @@ class Question:
 
     def _mark_number(self, given: float, answer: float) -> Mark:
         def is_at(value: float, tolerances: float = 1) -> bool:
-            return math.isclose(given, value, rel_tol=0, abs_tol=tolerances * self.reach)
+            return math.isclose(given, value, rel_tol=0, abs_tol=tolerances * self.tolerance)
 
         if is_at(answer):
             return Mark(1, "Right.")
         if slip := next((each for each in self.slips if is_at(each.value)), None):
             return Mark(0.5, slip.feedback)
-        if is_at(answer, NEAR):
+        if is_at(answer, _NEAR):
             return Mark(0.5, f"Close, but not within {self.within:g}. {self.hint}")
         return Mark(0, self.hint)

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from itertools import chain
 
+import numpy as np
+
 from neurosheet.core.cells import Area, Cell, Grid
 from neurosheet.core.page import Block, DropDown, Formula, Page, Style
 from neurosheet.data.reading.cell import cell_text
@@ -13,7 +15,7 @@ from neurosheet.sheets import style
 from neurosheet.sheets.calculator.syntax import number, text
 from neurosheet.sheets.flow import Flow
 
-NAME = "Lab"
+LAB_SHEET = "Lab"
 _YOUR_ANSWER = "Your answer"
 _LABEL = Style(bold=True, color=style.NAVY)
 _STEP = replace(style.PARAGRAPH, valign="center")
@@ -31,7 +33,7 @@ _SELF_STUDY = " Beside each answer, you are told whether it is right."
 
 
 @dataclass(frozen=True)
-class Submission:
+class AnswerSheet:
     lab: str
     code: str
     fingerprint: str
@@ -40,7 +42,7 @@ class Submission:
 
 def lab_page(lab: Lab, handout: Handout, student: str = "", code: str = "") -> Page:
     """With no student, it is for self-study: only then does it hold the answers."""
-    flow = Flow(NAME, [8, 78, 24] + [42] * (not student), text_span=3)
+    flow = Flow(LAB_SHEET, [8, 78, 24] + [42] * (not student), text_span=3)
     flow.title(lab.title)
     flow.text(f"{student or 'For self-study'} · about {lab.minutes} minutes", style.NOTE, 6)
     for heading, paragraphs in (
@@ -73,7 +75,7 @@ def lab_page(lab: Lab, handout: Handout, student: str = "", code: str = "") -> P
     return replace(flow.page, handed_over=True, tab_color=style.GREEN)
 
 
-def read_submission(grid: Grid) -> Submission | None:
+def read_answers(grid: Grid) -> AnswerSheet | None:
     """None if the sheet is not a student's lab. Rows and columns may have been inserted."""
     rows = grid.cells[:500, :30].tolist()
     texts = [[cell_text(cell) for cell in row] for row in rows]
@@ -90,7 +92,7 @@ def read_submission(grid: Grid) -> Submission | None:
         for row, words in zip(rows, texts, strict=True)
         if re.fullmatch(r"Q\d{1,3}", words[labels]) and typed < len(row)
     }
-    return Submission(found[1], found[2], found[3], answers)
+    return AnswerSheet(found[1], found[2], found[3], answers)
 
 
 def _column_of(words: str, texts: list[list[str]]) -> int | None:
@@ -114,12 +116,12 @@ def _add_question(flow: Flow, n: int, question: Question, is_checked: bool) -> N
 def _precision(question: Question) -> str:
     if question.choices:
         return f" ({' / '.join(question.choices)})"
-    unit = (" percentage point" + "s" * (question.within != 1)) * question.is_percent
-    return (
-        f" (to within {question.within:.10f}".rstrip("0").rstrip(".") + f"{unit})"
-        if question.within
-        else ""
-    )
+    if not question.within:
+        return ""
+    within = np.format_float_positional(question.within, 10, trim="-")
+    if question.is_percent:
+        within += " percentage point" if question.within == 1 else " percentage points"
+    return f" (to within {within})"
 
 
 def _check(question: Question, cell: str) -> str:
@@ -130,7 +132,7 @@ def _check(question: Question, cell: str) -> str:
 
     def is_at(value: float) -> str:
         factors = ["", "*100"] if question.is_percent else [""]
-        tests = (f"ABS({cell}{f}-({number(value)}))<={number(question.reach)}" for f in factors)
+        tests = (f"ABS({cell}{f}-({number(value)}))<={number(question.tolerance)}" for f in factors)
         return f"OR({','.join(tests)})"
 
     for slip in question.slips:

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from neurosheet.core.errors import NeurosheetError
 from neurosheet.hosts.files import open_source
-from neurosheet.labs import sheet
-from neurosheet.labs.sharing import for_each
-from neurosheet.labs.sheet import Submission, read_submission
+from neurosheet.labs.parallel import for_each
+from neurosheet.labs.sheet import LAB_SHEET, AnswerSheet, read_answers
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _MISTAKEN = (".numbers", ".xlsb", ".pdf", ".zip")  # handed in for one, and worth a word
@@ -17,48 +16,53 @@ _MOST_SHEETS_TRIED = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Handed:
+class Submission:
     path: Path
     name: str  # within the folder
     saved: float = 0
-    submission: Submission | None = None
+    sheet: AnswerSheet | None = None
     problem: str = ""  # why there is none
 
     @property
     def answered(self) -> int:
-        answers = self.submission.answers.values() if self.submission else ()
+        answers = self.sheet.answers.values() if self.sheet else ()
         return sum(answer is not None for answer in answers)
 
 
-def handed_in(folder: Path, but: Sequence[Path]) -> list[Handed]:
+def read_submissions(folder: Path, but: Sequence[Path]) -> list[Submission]:
     """Course sites often put each student's file in a folder of its own, so those count too."""
     if not folder.is_dir():
         raise NeurosheetError(f"There is no folder {folder}. Name the one with the workbooks.")
+    left_out = {path.resolve() for path in but}
     paths = [
         path
         for path in sorted(folder.rglob("*"))
         if path.suffix.lower() in _WORKBOOKS + _MISTAKEN
         and path.is_file()
         and not path.name.startswith(("~$", "."))
-        and path.resolve() not in map(Path.resolve, but)
+        and path.resolve() not in left_out
     ]
     return for_each(_read, [(path, str(path.relative_to(folder))) for path in paths])
 
 
-def _read(file: tuple[Path, str]) -> Handed:
+def _read(file: tuple[Path, str]) -> Submission:
     path, name = file
     if path.suffix.lower() in _MISTAKEN:
-        return Handed(path, name, problem=f"It is a {path.suffix} file, and an .xlsx is needed.")
+        return Submission(
+            path, name, problem=f"It is a {path.suffix} file, and an .xlsx is needed."
+        )
     if path.stat().st_size > _LARGEST:
-        return Handed(path, name, problem=f"It is over {_LARGEST // 10**6} MB, and was not read.")
+        return Submission(
+            path, name, problem=f"It is over {_LARGEST // 10**6} MB, and was not read."
+        )
     try:
         source = open_source(path)
         own = [each.name for each in source.sheets() if each.has_cells and not each.ours]
-        for title in sorted(own, key=lambda title: title != sheet.NAME)[:_MOST_SHEETS_TRIED]:
-            if submission := read_submission(source.read(title)):
-                return Handed(path, name, path.stat().st_mtime, submission)
+        for title in sorted(own, key=lambda title: title != LAB_SHEET)[:_MOST_SHEETS_TRIED]:
+            if answers := read_answers(source.read(title)):
+                return Submission(path, name, path.stat().st_mtime, answers)
     except NeurosheetError as error:
-        return Handed(path, name, problem=str(error))
-    return Handed(
-        path, name, problem=f"It has no sheet {sheet.NAME} with questions and a lab code."
+        return Submission(path, name, problem=str(error))
+    return Submission(
+        path, name, problem=f"It has no sheet {LAB_SHEET} with questions and a lab code."
     )

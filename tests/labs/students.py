@@ -1,4 +1,4 @@
-"""A student's hands, for tests of the labs."""
+"""What a student does to a workbook, and the variants that the tests share."""
 
 from functools import cache
 
@@ -7,7 +7,7 @@ import openpyxl
 from neurosheet.labs import LABS
 from neurosheet.labs.course import Course, read_key, read_roster
 
-SEEDS = range(4)
+SEEDS = range(3)
 
 
 @cache

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from neurosheet.labs import LABS
 from neurosheet.sheets.trace.step import work_out
+from tests.labs.students import SEEDS, right_answers, variant
 
-pytestmark = pytest.mark.parametrize("seed", range(8))
+pytestmark = pytest.mark.parametrize("seed", SEEDS)
 
 
 def traced(result, case):
@@ -16,8 +16,8 @@ def traced(result, case):
 
 
 def test_trace_checks_the_handwork_and_holds_none_of_the_last_answers(seed):
-    handout = LABS["backprop"].handout(seed)
-    (result,), answers = handout.results, [question.answer for question in handout.questions]
+    handout = variant("backprop", seed)
+    (result,), answers = handout.results, right_answers(handout)
     assert result.fitted.first_step.case == 0
     shown, own = traced(result, 0), traced(result, 1)
     symbols = ["a1.1", "a2.1", "δ2.1", "δ1.1", "new w[1.1→2.1]", "new w[x1→1.1]"]
@@ -29,5 +29,5 @@ def test_trace_checks_the_handwork_and_holds_none_of_the_last_answers(seed):
 
 
 def test_no_slip_passes_for_right(seed):
-    for question in LABS["backprop"].handout(seed).questions:
+    for question in variant("backprop", seed).questions:
         assert all(question.mark(slip.value).share == 0.5 for slip in question.slips)

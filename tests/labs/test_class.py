@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 
 from neurosheet.labs import LABS
-from neurosheet.labs.borrowing import Lookout
+from neurosheet.labs.borrowing import BorrowingCheck
 from neurosheet.labs.course import read_roster
 from neurosheet.labs.questions import Question, Slip
 from tests.books import edit, read, run
@@ -112,6 +112,7 @@ def test_missing_damaged_renamed_copied_and_borrowed(course):
     assert (marks["Di"]["status"], marks["'=1+1"]["status"]) == ("damaged", "missing")
     assert marks["Zoë"]["score"] == "100.0" and "renamed" in marks["Zoë"]["notes"]
     assert [marks[name]["status"] for name in ("a/b", "a:b")] == ["marked"] * 2
+    assert float(marks["a/b"]["score"]) == 0
 
 
 def test_a_submission_is_only_read_for_its_answers_however_it_was_saved(course):
@@ -236,11 +237,11 @@ def test_a_gradebook_is_replaced_unless_a_score_was_amended(course):
 def test_careless_students_are_not_accused_but_borrowers_are():
     """The careless misread their numbers, and so give answers that some variant could have."""
     drawn = [LABS["neuron"].handout(seed).questions for seed in range(120)]
-    lookout = Lookout({str(n): questions for n, questions in enumerate(drawn[:100])})
+    check = BorrowingCheck({str(n): questions for n, questions in enumerate(drawn[:100])})
     answers, rng = [[each.answer for each in own] for own in drawn], np.random.default_rng(0)
     for n in range(100):
         for stranger in rng.integers(100, 120, 5):
-            assert not lookout.borrowed(str(n), answers[stranger][:7] + answers[n][7:])
-    notes = [lookout.borrowed(str(n), answers[n + 1]) for n in range(99)]
+            assert not check.borrowed(str(n), answers[stranger][:7] + answers[n][7:])
+    notes = [check.borrowed(str(n), answers[n + 1]) for n in range(99)]
     assert all(f"variant of {n + 1}." in note for n, own in enumerate(notes) for note in own)
     assert sum(map(len, notes)) >= 95  # Two variants can be too much alike to tell.

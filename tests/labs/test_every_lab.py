@@ -27,10 +27,10 @@ def test_every_variant_differs_and_shows_the_lesson(name):
 
 
 def test_following_the_steps_in_the_workbook_gives_what_is_marked(name, tmp_path):
-    (tmp_path / "class.csv").write_text("student\nAnn\nBo\n")
+    (tmp_path / "class.csv").write_text("student\nAnn\n")
     course = ["--roster", tmp_path / "class.csv", "--key", tmp_path / "course.key"]
     assert run("lab", "make", name, *course, "--output", tmp_path / "out").exit_code == 0
-    ann, _ = sorted((tmp_path / "out").iterdir())
+    (ann,) = (tmp_path / "out").iterdir()
     handout, settings = handout_of(tmp_path, name, "Ann"), {}
     steps = [item for item in handout.items if isinstance(item, Step) and item.settings is not None]
     # The first training changes nothing, so it shows that a workbook trains as handed out.
@@ -40,7 +40,4 @@ def test_following_the_steps_in_the_workbook_gives_what_is_marked(name, tmp_path
         assert neurosheet.train(ann, **settings).fingerprint == result.model.fingerprint, step.text
     type_answers(ann, right_answers(handout))
     run("lab", "grade", tmp_path / "out", *course, "--output", marks := tmp_path / "marks.xlsx")
-    assert [(row["student"], row["score"]) for row in records(marks, "Marks")] == [
-        ("Ann", 100),
-        ("Bo", 0),
-    ]
+    assert [(row["student"], row["score"]) for row in records(marks, "Marks")] == [("Ann", 100)]

@@ -1,1 +1,1 @@
-"""The labs of a first course, one to a file."""
+"""The labs of a first course. Each file that sets LAB is one; the others are their parts."""

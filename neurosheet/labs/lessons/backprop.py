@@ -6,10 +6,10 @@ import numpy as np
 
 from neurosheet.core.arrays import Floats
 from neurosheet.labs.lab import Handout, Lab
+from neurosheet.labs.lessons.common import first_neuron, sigmoid
 
 _RATE, _MOMENTUM = 0.1, 0.5
-_CLOSE = 0.001
-_OUTCOMES = ("it falls", "it stays the same", "it grows")
+_WITHIN = 0.001
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class _Pass:
 
     @property
     def a(self) -> Floats:
-        return np.asarray(1 / (1 + np.exp(-self.z)))
+        return sigmoid(self.z)
 
     @property
     def miss(self) -> float:
@@ -82,7 +82,7 @@ def _write(lab: Handout, rng: np.random.Generator) -> None:
         "(row 2), from the weights on Wiring. Read it through: it is your worked example."
     )
     _by_hand(lab, own)
-    _beyond_trace(lab, shown, own, trained.model.members[0].network.matrices[1][0, 0, 1])
+    _beyond_trace(lab, shown, own, first_neuron(trained, layer=2)[1])
     lab.require(not any(q.fits(slip.value) for q in lab.questions for slip in q.slips))
 
 
@@ -99,21 +99,23 @@ def _by_hand(lab: Handout, case: _Pass) -> None:
         f"b2.1 = {b}, w[1.1→2.1] = {v} and w[1.2→2.1] = {v2}. First go forward."
     )
     slips = [(1 - a, "The exponent is −z, not z."), (case.z[0], "That is z. Apply the sigmoid.")]
-    lab.ask("What is a1.1, the output of neuron 1.1?", a, "Find z1.1, bias and all.", _CLOSE, slips)
+    lab.ask(
+        "What is a1.1, the output of neuron 1.1?", a, "Find z1.1, bias and all.", _WITHIN, slips
+    )
     y = miss + case.t
-    slips = [(1 / (1 + np.exp(-y)), "The output neuron is linear."), (y - b, "Add the bias.")]
-    lab.ask("What is the network's output, a2.1?", y, "You need a1.2 as well.", _CLOSE, slips)
+    slips = [(float(sigmoid(y)), "The output neuron is linear."), (y - b, "Add the bias.")]
+    lab.ask("What is the network's output, a2.1?", y, "You need a1.2 as well.", _WITHIN, slips)
 
     lab.step(f"Go backward, and then move the weights, with the learning rate η = {_RATE}.")
     slips = [(miss, "The derivative of a square has a 2."), (-2 * miss, "It is a − t, not t − a.")]
-    lab.ask("What is δ2.1?", 2 * miss, "It is 2·(a2.1 − t), since f′ is 1.", 2 * _CLOSE, slips)
+    lab.ask("What is δ2.1?", 2 * miss, "It is 2·(a2.1 − t), since f′ is 1.", 2 * _WITHIN, slips)
     moved = case.after_step(_RATE)
     slips = [
         (2 * miss * v, "That is what comes back. Multiply it by the sigmoid's slope."),
         (delta / v, "δ2.1 comes back through the weight w[1.1→2.1]."),
         (delta / v * moved.output[1], "Use the old w[1.1→2.1]. No weight moves until the end."),
     ]
-    lab.ask("What is δ1.1?", delta, "It is w[1.1→2.1]·δ2.1·a1.1·(1 − a1.1).", _CLOSE, slips)
+    lab.ask("What is δ1.1?", delta, "It is w[1.1→2.1]·δ2.1·a1.1·(1 − a1.1).", _WITHIN, slips)
     for name, old, new, signal in (
         ("w[1.1→2.1]", v, moved.output[1], a),
         ("w[x1→1.1]", w, moved.hidden[0, 1], x1),
@@ -122,7 +124,7 @@ def _by_hand(lab: Handout, case: _Pass) -> None:
             (2 * old - new, "A weight moves against its gradient: subtract."),
             (old + (new - old) / signal, "The gradient is δ times the signal on this weight."),
         ]
-        lab.ask(f"What is the new {name}?", new, "It is w − η·δ·signal.", _CLOSE / 2, slips)
+        lab.ask(f"What is the new {name}?", new, "It is w − η·δ·signal.", _WITHIN / 2, slips)
 
     lab.step(
         "Check your work: type the second case into the yellow cells of Trace, and find the first "
@@ -130,7 +132,12 @@ def _by_hand(lab: Handout, case: _Pass) -> None:
     )
     lab.require(moved.miss**2 < 0.5 * miss**2 and case.after_step(2).miss ** 2 > 2 * miss**2)
     hint = "Compare new E with E, at the foot of Trace. The gradient holds only nearby."
-    lab.choose("With η = 2, what does the step do to the error?", _OUTCOMES[2], _OUTCOMES, hint)
+    lab.choose(
+        "With η = 2, what does the step do to the error?",
+        "it grows",
+        ("it falls", "it stays the same"),
+        hint,
+    )
 
 
 def _beyond_trace(lab: Handout, shown: _Pass, own: _Pass, trained: float) -> None:
@@ -147,7 +154,7 @@ def _beyond_trace(lab: Handout, shown: _Pass, own: _Pass, trained: float) -> Non
         "in E, divided by 0.1? It should come near ∂E/∂w[1.1→2.1]. Then put the weight back.",
         rise / 0.1,
         "Take (E with the raised weight − E with the old one) / 0.1.",
-        2 * _CLOSE,
+        2 * _WITHIN,
         [(rise, "Divide by 0.1."), (gradient, "That is the exact gradient, not the estimate.")],
     )
     lab.require(a > 0.3)  # or the estimate could not be told from the exact gradient
@@ -155,7 +162,7 @@ def _beyond_trace(lab: Handout, shown: _Pass, own: _Pass, trained: float) -> Non
         "Many books define E = ½·(t − a)². What is their ∂E/∂w[1.1→2.1]?",
         gradient / 2,
         "Halve E, and every slope of E is halved.",
-        _CLOSE,
+        _WITHIN,
         [(-gradient / 2, "(t − a)² is the same as (a − t)², so the sign stays.")],
     )
     lab.ask(
@@ -163,7 +170,7 @@ def _beyond_trace(lab: Handout, shown: _Pass, own: _Pass, trained: float) -> Non
         f"{_MOMENTUM}, by how much does this step change it?",
         _MOMENTUM * 0.2 - _RATE * gradient,
         "The change is momentum·(the previous change) − η·gradient.",
-        _CLOSE,
+        _WITHIN,
         [(v + _MOMENTUM * 0.2 - _RATE * gradient, "That is the new weight. Give the change.")],
     )
     lab.require(abs(gradient + other) > 0.2 and abs(gradient - other) > 0.2)
@@ -173,7 +180,7 @@ def _beyond_trace(lab: Handout, shown: _Pass, own: _Pass, trained: float) -> Non
         "the first weight after Bias under Layer 2 on Weights.",
         (v - trained) / _RATE,
         "Find the gradient for each case, both from the starting weights.",
-        _CLOSE,
+        _WITHIN,
         [(gradient + other, "That is the sum. Take the mean."), (trained, "That is the weight.")],
     )
 

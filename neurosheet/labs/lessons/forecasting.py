@@ -3,12 +3,12 @@
 import numpy as np
 
 from neurosheet.core.arrays import Floats
-from neurosheet.labs.lab import Handout, Lab
+from neurosheet.labs.lab import Handout, Lab, score
+from neurosheet.labs.lessons.common import first_neuron, sigmoid
 from neurosheet.model.forecast_scores import MODEL, NAIVE
-from neurosheet.model.result import Result
 
 _DAYS, _NEURONS = 240, 6
-_TEST_RMSE = "Check each setting of this step. Then read the row Test, under Scores on Summary."
+_WITHIN = 0.01
 
 
 def _rates(rng: np.random.Generator) -> Floats:
@@ -17,21 +17,10 @@ def _rates(rng: np.random.Generator) -> Floats:
     floating, managed = [0.0, 0.0], [0.0, 0.0]
     for first, second in rng.normal(0, 1, (_DAYS, 2)).tolist():
         floating.append((0.8 + swing) * floating[-1] - swing * floating[-2] + first)
-        push = 7 / (1 + np.exp(-3 * (managed[-1] - 2)))
+        push = 7 * float(sigmoid(3 * (managed[-1] - 2)))
         managed.append(managed[-1] + 1.2 - push + 0.4 * second)
     rates = np.column_stack([floating, managed])[2:] * size + rng.uniform(60, 95, 2)
     return np.asarray(rates.round(2))
-
-
-def _test_rmse(result: Result) -> float:
-    return float(result.scores["test"][0]["rmse"] or 0)
-
-
-def _ask_rmse(lab: Handout, text: str, result: Result) -> float:
-    training = float(result.scores["train"][0]["rmse"] or 0)
-    slip = (training, "That is the row Training. A forecast is judged on days that it never saw.")
-    lab.ask(text, _test_rmse(result), _TEST_RMSE, 0.01, [slip])
-    return _test_rmse(result)
 
 
 def _write(lab: Handout, rng: np.random.Generator) -> None:
@@ -57,7 +46,8 @@ def _delays(lab: Handout, rate: Floats) -> float:
         "neuron forecasts the floating rate from the day before. Look at the chart of the rate "
         "over time on Summary. The last quarter of the days are the test."
     )
-    one = _ask_rmse(lab, "On Summary, under Scores: what is the RMSE in the row Test?", result)
+    lab.ask_score("On Summary, under Scores: what is the RMSE in the row Test?", "rmse", _WITHIN)
+    one = score(result, "test", "rmse")
     scores = result.forecast_scores
     assert scores
     naive = float(scores.by_horizon[NAIVE][0, 0])
@@ -67,7 +57,7 @@ def _delays(lab: Handout, rate: Floats) -> float:
         "little the neuron has gained.",
         naive,
         "Read the row Naive, in the column 1 step.",
-        0.01,
+        _WITHIN,
         [(scores.overall[NAIVE][0], "That is the free run. Read the column 1 step.")],
     )
     result = lab.train(
@@ -75,14 +65,16 @@ def _delays(lab: Handout, rate: Floats) -> float:
         "to 2, and train.",
         feedback_delays="2",
     )
-    two = _ask_rmse(lab, "What is the Test RMSE now?", result)
+    lab.ask_score("What is the Test RMSE now?", "rmse", _WITHIN)
+    two = score(result, "test", "rmse")
     lab.require(two < 0.85 * min(one, naive))
-    bias, w1, w2 = result.model.members[0].network.matrices[0][0, 0]
+    bias, w1, w2 = first_neuron(result)
+    tomorrow = bias + w1 * rate[-1] + w2 * rate[-2]
     lab.ask(
         f"Forecast day {_DAYS + 1} by hand. Take the neuron from Weights, under Layer "
         f"1, and the last two days from Data: day {_DAYS} is (t-1). Check your answer in the last "
         "row of Predictions.",
-        tomorrow := bias + w1 * rate[-1] + w2 * rate[-2],
+        tomorrow,
         "Add the bias, and each weight times the rate of its day.",
         0.05,
         [
@@ -113,11 +105,11 @@ def _sigmoids(lab: Handout, linear: float) -> None:
         method="levenberg-marquardt",
         epochs=20,
     )
-    lab.require(_test_rmse(result) > 0.93 * linear)
+    lab.require(score(result, "test", "rmse") > 0.93 * linear)
     lab.choose(
         "Is its Test RMSE at least a tenth lower than that of the linear neuron with two delays?",
         "no",
-        ("yes", "no"),
+        ("yes",),
         "Compare the new RMSE with 0.9 times your answer to Q3.",
     )
     result = lab.train(
@@ -125,14 +117,14 @@ def _sigmoids(lab: Handout, linear: float) -> None:
         "Targets to managed, and train.",
         targets="managed",
     )
-    sigmoid = _ask_rmse(lab, "What is the Test RMSE of the sigmoid network?", result)
+    lab.ask_score("What is the Test RMSE of the sigmoid network?", "rmse", _WITHIN)
     straight = result.judgements[0].linear.test.headline
-    lab.require(sigmoid < 0.8 * straight)
+    lab.require(score(result, "test", "rmse") < 0.8 * straight)
     lab.choose(
         "Compare that with the row below it, which is a linear model's. Why do sigmoids win here, "
         "and not before?",
         "this rule has a bend",
-        ("there are more days", "this rule has a bend", "they have more delays"),
+        ("there are more days", "they have more delays"),
         "What does the bank do when the rate is low, and what when it is high?",
     )
     _growing(lab, straight)
@@ -147,18 +139,18 @@ def _growing(lab: Handout, straight: float) -> None:
         max_neurons=_NEURONS,
     )
     errors = {reading.epoch: reading.error for reading in result.fitted.history.log}
-    lab.require(_NEURONS in errors and _test_rmse(result) < straight)
+    lab.require(_NEURONS in errors and score(result, "test", "rmse") < straight)
     lab.require(errors[1] - errors[3] > 2 * (errors[3] - errors[_NEURONS]))
     lab.ask(
         "On Log, what is the Error with one neuron?",
         errors[1],
         "Read the column Error, in the row whose Epoch is 1.",
-        0.01,
+        _WITHIN,
     )
     lab.choose(
         "The training error falls with every neuron. What should decide when to stop adding them?",
         "the error on held-out days",
-        ("the training error", "the error on held-out days", "the number of delays"),
+        ("the training error", "the number of delays"),
         "The later neurons gain little. Which error would tell if they only learn noise?",
     )
 

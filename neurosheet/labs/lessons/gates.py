@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from neurosheet.labs.lab import Handout, Lab
+from neurosheet.labs.lab import Handout, Lab, score
+from neurosheet.labs.lessons.common import first_neuron
 
 _BITS = ((0, 0), (0, 1), (1, 0), (1, 1))
 _GATES = {"AND": (0, 0, 0, 1), "OR": (0, 1, 1, 1), "XOR": (0, 1, 1, 0), "SAME": (1, 0, 0, 1)}
-_WHY = ("too few epochs", "no line parts them", "the rate is too low")
 
 
 def _write(lab: Handout, rng: np.random.Generator) -> None:
@@ -25,21 +25,26 @@ def _write(lab: Handout, rng: np.random.Generator) -> None:
         log_every=1,
         seed=int(rng.integers(1, 10_000)),
     )
+    _one_neuron(lab, on)
+    _exclusive_or(lab)
+    _hidden_layer(lab)
 
+
+def _one_neuron(lab: Handout, on: list[float]) -> None:
     lab.step(
         "Look at Data. Two wires, x1 and x2, each carry a low voltage (off) or a high one (on). "
         "AND is 1 when both are on, OR when at least one is, XOR when just one is, and SAME when "
-        "they are alike. "
-        "Sketch the four cases on paper, with x1 across and x2 up, once for each of the four "
-        "gates. Mark the cases whose answer is 1, and try to part them from the rest with a line."
+        "they are alike. Sketch the four cases on paper, with x1 across and x2 up, once for each "
+        "of the four gates. Mark the cases whose answer is 1, and try to part them from the rest "
+        "with a line."
     )
     lab.ask(
         "A neuron has the weights w1 = w2 = 1. Which is the lowest bias b with which it still "
         "says 1 when both wires are on?",
         -sum(on),
         "It says 1 when x1 + x2 + b is 0 or more. Put in the two high voltages.",
-        within=0.005,
-        slips=[(sum(on), "That is the threshold. The bias is added, so it has the other sign.")],
+        0.005,
+        [(sum(on), "That is the threshold. The bias is added, so it has the other sign.")],
     )
     for gate, text in (
         ("AND", "Train, with Config as it is: one perceptron learns AND."),
@@ -47,43 +52,50 @@ def _write(lab: Handout, rng: np.random.Generator) -> None:
     ):
         result = lab.train(text, targets=gate)
         lab.require(result.fitted.history.kept.error == 0)
-        bias, w1, w2 = result.model.members[0].network.matrices[0][0, 0]
+        bias, w1, w2 = first_neuron(result)
         lab.require(abs(w2) > 0.2)
         lab.ask(
             f"On Weights, under Layer 1: what weight has x1 in the neuron for {gate}?",
             w1,
             f"Targets must be {gate}. The weight stands under the header x1, after Bias.",
-            within=0.005,
+            0.005,
         )
     lab.ask(
         "The OR neuron's boundary is the line w1·x1 + w2·x2 + b = 0. At what x2 does it cross "
         "x1 = 0? Add the line to your sketch.",
         -bias / w2,
         "With x1 = 0, what is left is w2·x2 + b = 0.",
-        within=0.01,
-        slips=[(bias / w2, "Mind the sign as b moves to the other side.")],
+        0.01,
+        [(bias / w2, "Mind the sign as b moves to the other side.")],
     )
 
+
+def _exclusive_or(lab: Handout) -> None:
     result = lab.train("Set Targets to XOR, and train. Look at the chart on Log.", targets="XOR")
+    right = 4 * score(result, "train", "accuracy")
+    lab.require(right < 4)
     lab.ask(
         "On Predictions, how many of the four cases does the perceptron get right?",
-        right := 4 * result.scores["train"][0]["accuracy"],
+        right,
         "Count the rows that have yes under Right.",
     )
-    lab.require(right < 4)
     lab.choose(
-        "Why does it not get all four, for XOR or for SAME?", _WHY[1], _WHY, "Look at your sketch."
+        "Why does it not get all four, for XOR or for SAME?",
+        "no line parts them",
+        ("too few epochs", "the rate is too low"),
+        "Look at your sketch.",
     )
 
+
+def _hidden_layer(lab: Handout) -> None:
     lab.step(
-        "Two neurons can draw two lines. On paper, let one "
-        "compute OR and another AND, and feed both to a "
-        "third with the weights 1 (from OR) and w (from AND), and the bias −0.5."
+        "Two neurons can draw two lines. On paper, let one compute OR and another AND, and feed "
+        "both to a third with the weights 1 (from OR) and w (from AND), and the bias −0.5."
     )
     lab.choose(
         "With which w does the third neuron compute XOR?",
         "minus 1",
-        ("minus 1", "zero", "plus 1"),
+        ("zero", "plus 1"),
         "When both wires are on, OR and AND both say 1, and the sum must fall below 0.",
     )
     result = lab.train(
@@ -98,19 +110,19 @@ def _write(lab: Handout, rng: np.random.Generator) -> None:
         activations="tanh",
         learning_rate=1,
     )
-    lab.require(result.scores["train"][0]["accuracy"] == 1)
+    lab.require(score(result, "train", "accuracy") == 1)
     errors = [reading.error for reading in result.fitted.history.log]
     lab.require(errors[-1] < 0.05)
     lab.ask(
         "On Log, which is the first epoch with an error below 0.1?",
         next(n for n, error in enumerate(errors, start=1) if error < 0.1),
         "Check each setting of this step, then read down the column Error.",
-        within=1,
+        1,
     )
     result = lab.train(
         "Set Targets to SAME, which is called equivalence, and train.", targets="SAME"
     )
-    lab.require(result.scores["train"][0]["accuracy"] == 1)
+    lab.require(score(result, "train", "accuracy") == 1)
     lab.ask(
         "How many of the four cases does the network with a hidden layer get right?",
         4,

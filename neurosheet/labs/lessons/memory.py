@@ -3,18 +3,16 @@
 import numpy as np
 
 from neurosheet.core.arrays import Floats
-from neurosheet.core.cells import Area
+from neurosheet.core.cells import address
 from neurosheet.engine.networks import hebb, hopfield
 from neurosheet.labs.lab import Handout, Lab
 from neurosheet.labs.lessons import shapes
-from neurosheet.labs.lessons.shapes import NAMES, SIDE, damaged, picture_sheet
+from neurosheet.labs.lessons.shapes import NAMES, SIDE, damaged, picture_sheet, place_of
 from neurosheet.labs.lessons.teams import add_teams
 from neurosheet.sheets import names
 
 _PROBES = ("smudged", "half hidden", "negative")
 _CROWD = 24
-_GENERATED = "Generated pictures"
-_OUTCOMES = ("a stored picture", "the inverse of one", "a spurious state")
 _ROW, _COLUMN = np.divmod(np.arange(SIDE**2), SIDE)
 _HALVES = (_ROW < SIDE / 2, _ROW >= SIDE / 2, _COLUMN < SIDE / 2, _COLUMN >= SIDE / 2)
 
@@ -24,9 +22,9 @@ def _write(lab: Handout, rng: np.random.Generator) -> None:
     probes = _probes(lab, pictures, rng)
     crowd = np.vstack([pictures, rng.choice([-1.0, 1.0], (_CROWD - len(NAMES), SIDE**2))])
     crowd_names = [*NAMES, *(f"random {n + 1}" for n in range(_CROWD - len(NAMES)))]
-    lab.table(picture_sheet(names.DATA, NAMES, pictures, _GENERATED))
+    lab.table(picture_sheet(names.DATA, NAMES, pictures, shapes.GENERATED))
     lab.table(picture_sheet(names.PREDICT, _PROBES, probes), names.PREDICT)
-    lab.table(picture_sheet("Crowd", crowd_names, crowd, _GENERATED), "Crowd")
+    lab.table(picture_sheet("Crowd", crowd_names, crowd, shapes.GENERATED), "Crowd")
     lab.configure(network="hebb", picture_size=shapes.SIZE)
     _storing(lab, pictures, rng)
     _recalling(lab, pictures, probes)
@@ -63,23 +61,19 @@ def _storing(lab: Handout, pictures: Floats, rng: np.random.Generator) -> None:
         "neuron: dark is 1, and pale is −1."
     )
     weights = hopfield.store(pictures)
-    first, second = rng.choice(np.argwhere(np.triu(weights)))
+    first, second = rng.choice(np.argwhere(np.triu(weights))).tolist()
+    weight = weights[first, second]
     pairs = (
-        f"{_address(n, first)} and {_address(n, second)} in the {name}"
+        f"{address('', *place_of(n, first))} and {address('', *place_of(n, second))} in the {name}"
         for n, name in enumerate(NAMES)
     )
     lab.ask(
         f"Take two neurons. They are the cells {'; '.join(pairs)}. By Hebb's rule, what is the "
         "weight between them?",
-        weight := weights[first, second],
+        weight,
         "In each of the four pictures, count 1 if the two cells are alike and −1 if they differ.",
         slips=[((weight + len(NAMES)) / 2, "Take 1 away for each picture where they differ.")],
     )
-
-
-def _address(picture: int, cell: int) -> str:
-    row, column = shapes.place_of(picture, int(cell))
-    return Area(row, column, row, column).address().replace("$", "")
 
 
 def _recalling(lab: Handout, pictures: Floats, probes: Floats) -> None:
@@ -127,8 +121,8 @@ def _recalling(lab: Handout, pictures: Floats, probes: Floats) -> None:
     lab.choose(
         "Where does the probe negative come to rest? Think why: what happens to the energy when "
         "every neuron changes its sign?",
-        _OUTCOMES[1],
-        _OUTCOMES,
+        "the inverse of one",
+        ("a stored picture", "a spurious state"),
         "Read its row under Recalled pattern.",
     )
 

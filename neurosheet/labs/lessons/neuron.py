@@ -1,15 +1,18 @@
 """Lab: one neuron, and the activation functions with their derivatives."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from neurosheet.core.page import Axis, Chart, Formula, Page, Series, Style
+from neurosheet.core.arrays import Floats
+from neurosheet.core.page import Axis, Chart, Formula, Page, Series
 from neurosheet.labs.lab import Handout, Lab
+from neurosheet.labs.lessons.common import TYPE_HERE, first_neuron, sigmoid
 from neurosheet.sheets import style
 from neurosheet.sheets.flow import Flow, TableColumn
 from neurosheet.sheets.insights.layout import COLORS
 
-_TYPED = Style(fill=style.TYPE_HERE, rule=style.RULE, align="right")
-_FOUR = Style(rule=style.RULE, align="right", number_format="0.0000")
+_FOUR_DECIMALS = replace(style.NUMBER, number_format="0.0000")
 # For each activation: its value and its derivative, as formulas of {z} and of its own value {a}.
 _CURVES = {
     "sigmoid": ("1/(1+EXP(-{z}))", "{a}*(1-{a})"),
@@ -19,8 +22,8 @@ _CURVES = {
 }
 
 
-def _curves(z: np.ndarray) -> dict[str, tuple[np.ndarray, np.ndarray]]:
-    a = 1 / (1 + np.exp(-z))
+def _curves(z: Floats) -> dict[str, tuple[Floats, Floats]]:
+    a = sigmoid(z)
     return {
         "sigmoid": (a, a * (1 - a)),
         "tanh": (np.tanh(z), 1 - np.tanh(z) ** 2),
@@ -34,20 +37,20 @@ def _neuron_page() -> Page:
     flow = Flow("Neuron", [12] * 10)
     flow.title("A neuron with one input: z = w·x + b")
     flow.text("Type a weight and a bias in the yellow cells, and the charts follow.", style.NOTE)
-    flow.cells(["Weight w", 1], [style.TEXT, _TYPED])
-    flow.cells(["Bias b", 0], [style.TEXT, _TYPED])
+    flow.cells(["Weight w", 1], [style.TEXT, TYPE_HERE])
+    flow.cells(["Bias b", 0], [style.TEXT, TYPE_HERE])
     flow.skip()
     places, x = flow.room_for_charts(2), np.arange(-20, 21) / 4
     rows = range(flow.row + 2, flow.row + 2 + len(x))
     sums = [Formula(f"$B$3*A{row}+$B$4", z) for row, z in zip(rows, x.tolist(), strict=True)]
-    columns = [TableColumn("x", x), TableColumn("z", sums, _FOUR)]
+    columns = [TableColumn("x", x), TableColumn("z", sums, _FOUR_DECIMALS)]
     for part, header in enumerate(("{}", "derivative of {}")):
         for letter, (name, values) in zip("CDEF", _curves(x).items(), strict=True):
             cells = [
                 Formula(_CURVES[name][part].format(z=f"B{row}", a=f"{letter}{row}"), value)
                 for row, value in zip(rows, values[part].tolist(), strict=True)
             ]
-            columns.append(TableColumn(header.format(name), cells, _FOUR))
+            columns.append(TableColumn(header.format(name), cells, _FOUR_DECIMALS))
     across, _, *areas = flow.table(columns)
     for n, (title, axis) in enumerate(
         (("Output", Axis("f(z)", -1.5, 2)), ("Derivative", Axis("f′(z)", 0, 1.2)))
@@ -60,12 +63,10 @@ def _neuron_page() -> Page:
 
 def _write(lab: Handout, rng: np.random.Generator) -> None:
     w, b = round(rng.uniform(1.2, 2.8), 1), round(rng.uniform(0.6, 2.6) * rng.choice([-1, 1]), 1)
-    x = rng.integers(1, 5) / 4
-    z = w * x + b
-    a = 1 / (1 + np.exp(-z))
-    hidden_w, hidden_b = -rng.uniform(0.6, 2), rng.uniform(-2, 2)
+    x = int(rng.integers(1, 5)) / 4
+    secret_w, secret_b = -rng.uniform(0.6, 2), rng.uniform(-2, 2)
     inputs = np.arange(-3, 3.1, 0.5)
-    outputs = 1 / (1 + np.exp(-(hidden_w * inputs + hidden_b)))
+    outputs = sigmoid(secret_w * inputs + secret_b)
     lab.table([["x", "output"], *zip(inputs.tolist(), outputs.round(4).tolist(), strict=True)])
     lab.pages.append(_neuron_page)
     lab.configure(
@@ -75,7 +76,12 @@ def _write(lab: Handout, rng: np.random.Generator) -> None:
         method="levenberg-marquardt",
         epochs=50,
     )
+    _activations(lab)
+    _by_hand(lab, w, b, x)
+    _learning(lab, secret_w, secret_b)
 
+
+def _activations(lab: Handout) -> None:
     lab.step(
         "Open the sheet Neuron. With w = 1 and b = 0, the charts show four activation functions "
         "and their derivatives. The numbers are in the table below them."
@@ -84,9 +90,14 @@ def _write(lab: Handout, rng: np.random.Generator) -> None:
     lab.choose(
         "Which function has a derivative of 0 for every negative z?",
         "relu",
-        list(_CURVES),
+        ("sigmoid", "tanh", "linear"),
         "Follow each line on the left half of the chart of derivatives.",
     )
+
+
+def _by_hand(lab: Handout, w: float, b: float, x: float) -> None:
+    z = w * x + b
+    a = float(sigmoid(z))
     lab.step(
         f"Take a sigmoid neuron with w = {w} and b = {b}, and the input x = {x}. Work by "
         "hand first. Then type w and b on Neuron, and check in the table."
@@ -120,17 +131,20 @@ def _write(lab: Handout, rng: np.random.Generator) -> None:
         "Set w to 20. What is the sigmoid's derivative at x = 2? It tells how fast the neuron "
         "could still learn from that input.",
         "almost 0",
-        ("almost 0", "about 0.25", "very large"),
+        ("about 0.25", "very large"),
         "Far from z = 0 the curve is flat: the neuron is saturated.",
     )
+
+
+def _learning(lab: Handout, secret_w: float, secret_b: float) -> None:
     result = lab.train(
         "Data holds the outputs of a sigmoid neuron whose weight and bias are secret. Guess them "
         "first: try values on Neuron until its column sigmoid is close to Data's column output. "
         "Then let the neuron learn them. Train, with Config as it is, and open the new sheet "
         "Weights: the neuron is under Layer 1."
     )
-    found_b, found_w = result.model.members[0].network.matrices[0][0, 0]
-    lab.require(abs(found_w - hidden_w) + abs(found_b - hidden_b) < 0.01)
+    found_b, found_w = first_neuron(result)
+    lab.require(abs(found_w - secret_w) + abs(found_b - secret_b) < 0.01)
     lab.ask(
         "What weight did it find for x?",
         found_w,

@@ -3,15 +3,13 @@
 import numpy as np
 
 from neurosheet.core.cells import Cell
-from neurosheet.labs.lab import Handout, Lab
+from neurosheet.labs.lab import Handout, Lab, score
 from neurosheet.model.result import Result
 
 _TRAINING, _TEST, _VALIDATION = 80, 200, 100
 _USES = ["train"] * _TRAINING + ["test"] * _TEST + ["validation"] * _VALIDATION
 _READINGS = ("temperature", "pulse", "age", "height")
 _MIDDLES, _REACHES = (37.5, 90, 55, 170), (2.5, 35, 35, 20)
-_SCORES = "It is on Summary, under Scores, in the row {} and the column {}."
-_CURVE = "It is in the table under the learning curve on Insights, in the column {}."
 
 
 def _patients(rng: np.random.Generator, conflicts: int) -> list[list[Cell]]:
@@ -25,10 +23,6 @@ def _patients(rng: np.random.Generator, conflicts: int) -> list[list[Cell]]:
         [round(temperature, 1), *map(round, rest), use, "yes" if ill else "no"]
         for (temperature, *rest), use, ill in zip(readings, _USES, is_ill, strict=True)
     ]
-
-
-def _score(result: Result, role: str, measure: str = "accuracy") -> float:
-    return float(result.scores[role][0][measure] or 0)
 
 
 def _write(lab: Handout, rng: np.random.Generator) -> None:
@@ -59,8 +53,8 @@ def _conflicts(lab: Handout, conflicts: int) -> Result:
     result = lab.train(
         "Data holds generated patients: none is real, and none of this is medical advice. The "
         f"column “use” marks {_TRAINING} to learn from, and {_TEST} to test on. The answer is in "
-        "the column “ill”. Train, with Config as it is. Then open Checks, and "
-        "look up on Data two rows that it says conflict."
+        "the column “ill”. Train, with Config as it is. Then open Checks, and look up on Data "
+        "two rows that it says conflict."
     )
     lab.ask(
         "How many pairs of patients have the same readings, but different answers?",
@@ -89,14 +83,9 @@ def _overfitting(lab: Handout, long: Result) -> None:
         "On Summary, under Scores, see how near the row Training has come to that limit. Then see "
         "how the network does on patients that it never saw."
     )
-    lab.require(_score(long, "train") > _score(long, "test"))
-    lab.ask(
-        "On Summary, what is the Accuracy in the row Test? Note its Log loss too.",
-        100 * _score(long, "test"),
-        _SCORES.format("Test", "Accuracy"),
-        1,
-        [(100 * _score(long, "train"), "That is the row Training, which flatters it.")],
-        is_percent=True,
+    lab.require(score(long, "train", "accuracy") > score(long, "test", "accuracy"))
+    lab.ask_score(
+        "On Summary, what is the Accuracy in the row Test? Note its Log loss too.", "accuracy", 1
     )
     stopped = lab.train(
         f"The sheet “More” has the same patients, and {_VALIDATION} others, marked validation. "
@@ -115,20 +104,18 @@ def _overfitting(lab: Handout, long: Result) -> None:
         0.002,
         [(watched[-1], "That is the last. Look higher up for the lowest.")],
     )
-    lab.require(_score(stopped, "test", "log_loss") < 0.95 * _score(long, "test", "log_loss"))
-    lab.ask(
+    lab.require(score(stopped, "test", "log_loss") < 0.95 * score(long, "test", "log_loss"))
+    lab.ask_score(
         "The weights from the bottom of that line were kept. On Summary, what is the Log loss in "
         "the row Test now?",
-        _score(stopped, "test", "log_loss"),
-        "Data sheet must be More. " + _SCORES.format("Test", "Log loss"),
+        "log_loss",
         0.005,
-        [(_score(stopped, "train", "log_loss"), "That is the row Training.")],
     )
     lab.choose(
         "Compare that with your note. For new patients, which network gives the better "
         "probabilities?",
         "the one that stopped early",
-        ("the one that trained longer", "the one that stopped early"),
+        ("the one that trained longer",),
         "A lower Log loss is better.",
     )
 
@@ -147,26 +134,26 @@ def _training_size(lab: Handout) -> None:
     )
     sigmoid, linear = (result.learning_curve[name] for name in ("sigmoid", "linear"))
     lab.require(sigmoid[-1][2] > max(sigmoid[0][2] + 0.05, linear[-1][2] + 0.12))
-    lab.require(max(score for _, _, score in linear) < 0.75)
-    for name, (_, rows, score) in (("sigmoid", sigmoid[0]), ("linear", linear[-1])):
+    lab.require(max(accuracy for _, _, accuracy in linear) < 0.75)
+    for name, (_, rows, accuracy) in (("sigmoid", sigmoid[0]), ("linear", linear[-1])):
         lab.ask(
             f"In the table under that chart: what test accuracy has {name} with {rows} rows?",
-            100 * score,
-            _CURVE.format(name),
+            100 * accuracy,
+            f"It is in the table under the learning curve on Insights, in the column {name}.",
             1,
             is_percent=True,
         )
     lab.choose(
-        "Higher up on Insights is the chart “ill by temperature”. Which patients "
-        "does the sigmoid network take to be ill?",
+        "Higher up on Insights is the chart “ill by temperature”. Which patients does the sigmoid "
+        "network take to be ill?",
         "the cold and the hot",
-        ("the cold", "the hot", "the cold and the hot"),
+        ("the cold", "the hot"),
         "See where the probability of yes is high.",
     )
     lab.choose(
         "So what would lift the linear network to the accuracy of the sigmoid one?",
         "neither",
-        ("more patients", "more linear neurons", "neither"),
+        ("more patients", "more linear neurons"),
         "Can one straight cut put both ends of the temperatures on the same side?",
     )
 

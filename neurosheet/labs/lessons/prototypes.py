@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from neurosheet.core.cells import Cell
-from neurosheet.labs.lab import Handout, Lab, Rows
+from neurosheet.labs.lab import Handout, Lab, Rows, score
 from neurosheet.labs.lessons import shapes
-from neurosheet.model.result import Result
 from neurosheet.sheets import names
 
 _COPIES = 6
+_ONE_TEST_ROW = 1.2  # percentage points: one row may go either way
 _VALVE = "stuck valve"
 # Pressure in kPa, vibration in mm/s, and rows. A valve sticks open or shut, so it has two clouds.
 _CLOUDS = (
@@ -19,9 +19,6 @@ _CLOUDS = (
     (_VALVE, 180, 2.0, 30),
     (_VALVE, 420, 2.0, 30),
 )
-_LOOKS = ("one thing with its specks faded", "a copy of one picture", "all four things mixed")
-_WHY = ("it has too few rows", "its rows form two separate clouds", "it trained too briefly")
-_SYMPTOMS = ("pressure", "vibration")
 
 
 def _write(lab: Handout, rng: np.random.Generator) -> None:
@@ -69,7 +66,7 @@ def _pictures(lab: Handout, rng: np.random.Generator) -> None:
     clean = shapes.from_drawing(shapes.PICTURES)
     pictures = shapes.damaged(clean[kinds], int(rng.integers(7, 13)), rng)
     own_names = [shapes.NAMES[each] for each in kinds]
-    lab.table(shapes.picture_sheet(names.DATA, own_names, pictures, "Generated pictures"))
+    lab.table(shapes.picture_sheet(names.DATA, own_names, pictures, shapes.GENERATED))
     result = lab.train(
         f"Data has {len(kinds)} speckled pictures of four things. Each is a case with 100 inputs. "
         "Train, with Config as it is: four Kohonen units compete for the pictures, and are not "
@@ -80,11 +77,17 @@ def _pictures(lab: Handout, rng: np.random.Generator) -> None:
     lab.choose(
         "The four prototypes are drawn on Insights, to the right, under As pictures. The higher a "
         "weight, the darker its cell. Compare them with the pictures on Data. What does each show?",
-        _LOOKS[0],
-        _LOOKS,
+        "one thing with its specks faded",
+        ("a copy of one picture", "all four things mixed"),
         "A prototype ends at the mean of the pictures that it wins. What does that do to specks?",
     )
-    _ask_closeness(lab, result)
+    lab.ask(
+        "On Summary, beside Closeness: how far is a picture from its prototype, on average? "
+        "Most of that distance is specks.",
+        result.fitted.figures["quantization_error"],
+        "It is called the quantization error. Network must be kohonen, with Map size at 2 x 2.",
+        0.01,
+    )
     result = lab.train(
         "Now teach it the names. On Config, set Network to lvq, Map size to auto, "
         "Prototypes to 1 and Test share to 0.5, and train. Half of the pictures are kept out of "
@@ -94,22 +97,12 @@ def _pictures(lab: Handout, rng: np.random.Generator) -> None:
         prototypes=1,
         test_share=0.5,
     )
-    lab.require(result.scores["test"][0]["accuracy"] == 1)
+    lab.require(score(result, "test", "accuracy") == 1)
     lab.ask(
         "On Predictions, how many pictures with test under Role have yes under Right?",
         result.study.is_test.sum(),
         "Test share must be 0.5. Leave out the rows with train under Role.",
         slips=[(len(kinds), "Count only the rows with test under Role.")],
-    )
-
-
-def _ask_closeness(lab: Handout, result: Result) -> None:
-    lab.ask(
-        "On Summary, beside Closeness: how far is a picture from its prototype, on average? "
-        "Most of that distance is specks.",
-        result.fitted.figures["quantization_error"],
-        "It is called the quantization error. Network must be kohonen, with Map size at 2 x 2.",
-        0.01,
     )
 
 
@@ -121,7 +114,7 @@ def _readings(rng: np.random.Generator) -> Rows:
         for pressure, vibration in (rng.normal(centre, (24, 0.7), (count, 2)) * pump).tolist()
     ]
     shuffled = [rows[n] for n in rng.permutation(len(rows))]
-    return [[*_SYMPTOMS, "fault"], *shuffled]
+    return [["pressure", "vibration", "fault"], *shuffled]
 
 
 def _faults(lab: Handout, rng: np.random.Generator) -> None:
@@ -133,26 +126,33 @@ def _faults(lab: Handout, rng: np.random.Generator) -> None:
         data_sheet="Faults",
         picture_size="none",
     )
-    _ask_accuracy(lab, one, "On Summary, under Scores: what is the accuracy on the test rows?", 1)
+    lab.ask_score(
+        "On Summary, under Scores: what is the accuracy on the test rows?",
+        "accuracy",
+        _ONE_TEST_ROW,
+    )
     lab.choose(
         f"On Insights, look at the chart “Prototypes among the rows”. Why is one prototype "
         f"not enough for {_VALVE}?",
-        _WHY[1],
-        _WHY,
+        "its rows form two separate clouds",
+        ("it has too few rows", "it trained too briefly"),
         f"Find all the points of {_VALVE}. Which place would be near to them all?",
     )
     two = lab.train("Set Prototypes to 2, and train. Look at that chart again.", prototypes=2)
-    _ask_accuracy(lab, two, "What is the accuracy on the test rows now?", 2)
+    lab.ask_score("What is the accuracy on the test rows now?", "accuracy", _ONE_TEST_ROW)
     raw = lab.train(
         "So far, both symptoms were scaled to run from −1 to 1. Set Scaling to none, and train.",
         scaling="none",
     )
-    _ask_accuracy(lab, raw, "What is the accuracy on the test rows without scaling?", 2)
-    lab.require(_accuracy(two) >= max(90, _accuracy(one) + 8, _accuracy(raw) + 8))
+    lab.ask_score(
+        "What is the accuracy on the test rows without scaling?", "accuracy", _ONE_TEST_ROW
+    )
+    best, *others = (100 * score(each, "test", "accuracy") for each in (two, one, raw))
+    lab.require(best >= max(90, max(others) + 8))
     lab.choose(
         "Without scaling, which symptom has almost no say in which prototype is nearest?",
-        _SYMPTOMS[1],
-        _SYMPTOMS,
+        "vibration",
+        ("pressure",),
         "On Faults, compare how much the numbers differ within each of the two columns.",
     )
     result = lab.train(
@@ -174,16 +174,6 @@ def _faults(lab: Handout, rng: np.random.Generator) -> None:
         "Check each setting of this step.",
         0.001,
     )
-
-
-def _accuracy(result: Result, role: str = "test") -> float:
-    return 100 * float(result.scores[role][0]["accuracy"] or 0)
-
-
-def _ask_accuracy(lab: Handout, result: Result, text: str, prototypes: int) -> None:
-    hint = f"On Summary, read the row Test under Scores. Prototypes must be {prototypes}."
-    slips = [(_accuracy(result, "train"), "That is for the training rows. Read the row Test.")]
-    lab.ask(text, _accuracy(result), hint, 1.2, slips, True)  # One test row may go either way.
 
 
 LAB = Lab(

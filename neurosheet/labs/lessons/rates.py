@@ -4,13 +4,12 @@ import numpy as np
 
 from neurosheet.core.errors import NeurosheetError
 from neurosheet.engine.training import Observer
-from neurosheet.labs.lab import Handout, Lab
+from neurosheet.labs.lab import Handout, Lab, score
 from neurosheet.model.result import Result
 
 _GOAL, _EPOCHS = 0.005, 300
 _LAST_EPOCH = "Check each setting of this step, then read Epoch in the last row of Log."
 _LAST_ERROR = "Check each setting of this step, then read Error in the last row of Log."
-_OUTCOMES = ("it crawls", "it converges", "it diverges")
 
 
 def _write(lab: Handout, rng: np.random.Generator) -> None:
@@ -90,7 +89,7 @@ def _rates(lab: Handout) -> None:
     lab.choose(
         "Why does the error grow?",
         "each step overshoots the bottom",
-        ("the steps go uphill", "each step overshoots the bottom", "it needs more epochs"),
+        ("the steps go uphill", "it needs more epochs"),
         "The direction of a step does not depend on the rate. Its length does.",
     )
     result = lab.train(
@@ -111,7 +110,12 @@ def _scaling(lab: Handout, top_speed: float) -> None:
         "that just worked so well, set Scaling to none, and train.",
         scaling="none",
     )
-    lab.choose("What happens?", _OUTCOMES[2], _OUTCOMES, "Read the message that training gives.")
+    lab.choose(
+        "What happens?",
+        "it diverges",
+        ("it crawls", "it converges"),
+        "Read the message that training gives.",
+    )
     lab.ask(
         "The larger the square of an input, the steeper the walls for its weight. Take the "
         "highest speed on Data. Scaled, it was 1, and so was its square. Unscaled, what is its "
@@ -128,7 +132,7 @@ def _scaling(lab: Handout, top_speed: float) -> None:
         learning_rate=1e-7,
     )
     _misses_goal(lab, result)
-    lab.require(result.scores["train"][0]["r2"] < 0.5)
+    lab.require(score(result, "train", "r2") < 0.5)
 
 
 def _methods(lab: Handout) -> None:
@@ -162,7 +166,7 @@ def _methods(lab: Handout) -> None:
     lab.choose(
         "Why, then, are very large networks not trained by Levenberg-Marquardt?",
         "its epochs cost too much",
-        ("it needs more epochs", "its epochs cost too much", "it needs a learning rate"),
+        ("it needs more epochs", "it needs a learning rate"),
         "Read the last paragraph of the theory, and think of a million weights.",
     )
 

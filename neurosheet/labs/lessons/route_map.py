@@ -7,15 +7,15 @@ from itertools import pairwise
 import numpy as np
 
 from neurosheet.core.arrays import Floats
-from neurosheet.core.cells import Area
+from neurosheet.core.cells import Area, address
 from neurosheet.core.page import Formula, Page, Style
+from neurosheet.labs.lessons.common import TYPE_HERE
 from neurosheet.sheets import style
 from neurosheet.sheets.flow import Flow, TableColumn
 
 TOWNS = "ABCDEF"
 LINKS = ("AB", "AC", "BC", "BD", "CD", "CE", "DE", "DF", "EF")
 _NO_LINK = 999
-_TYPED = Style(fill=style.TYPE_HERE, rule=style.RULE, align="right")
 _COST = replace(style.NUMBER, number_format="0.0")
 _TOWN = Style(bold=True, size=14, color=style.WHITE, fill=style.BLUE, align="center")
 _ROAD = Style(size=14, color=style.GREY, align="center")
@@ -65,7 +65,10 @@ def map_page() -> Page:
         flow.cells([mark or None for mark in row], looks, 30)
     flow.heading("Link costs: type the weights that the neuron learned")
     _, costs = flow.table(
-        [TableColumn("Link", LINKS, style.TEXT), TableColumn("Cost", [None] * len(LINKS), _TYPED)]
+        [
+            TableColumn("Link", LINKS, style.TEXT),
+            TableColumn("Cost", [None] * len(LINKS), TYPE_HERE),
+        ]
     )
     formulas = [[_direct(a, b, costs) for a in TOWNS] for b in TOWNS]
     blank = distance_tables([_NO_LINK] * len(LINKS))[0].tolist()
@@ -81,8 +84,7 @@ def map_page() -> Page:
 
 
 def _cell(corner: Area, down: int, across: int = 0) -> str:
-    row, column = corner.top + down, corner.left + across
-    return Area(row, column, row, column).address()
+    return address("", corner.top + down, corner.left + across)
 
 
 def _direct(a: str, b: str, costs: Area) -> str:

@@ -6,7 +6,8 @@ import numpy as np
 
 from neurosheet.core.arrays import Floats
 from neurosheet.core.cells import Cell
-from neurosheet.labs.lab import Handout, Lab
+from neurosheet.labs.lab import Handout, Lab, score
+from neurosheet.labs.lessons.common import first_neuron
 from neurosheet.labs.lessons.route_map import (
     LINKS,
     TOWNS,
@@ -15,17 +16,12 @@ from neurosheet.labs.lessons.route_map import (
     routes_from,
     signed_code,
 )
-from neurosheet.model.result import Result
+from neurosheet.sheets import names
 
 _ROUTES = [route for town in TOWNS for route in routes_from(town) if 3 <= len(route) <= 5]
 _ACROSS = [route for route in routes_from("A") if route.endswith("F")]  # never trained on
 _EXAMPLES = ("ABD", "DBA", "ACBD")  # the first rows of Data
 _RATE = 0.1
-_WHY = ("too few epochs", "links against the arrow are subtracted", "the lengths are noisy")
-
-
-def _name(route: str) -> str:
-    return "-".join(route)
 
 
 def _used(routes: Sequence[str]) -> Floats:
@@ -35,11 +31,7 @@ def _used(routes: Sequence[str]) -> Floats:
 def _rows(routes: Sequence[str], codes: Floats, *more: Floats) -> list[list[Cell]]:
     numbers = np.column_stack([codes, *more]).tolist()
     headers: list[Cell] = ["route", *LINKS, *["length"] * len(more)]
-    return [headers, *([_name(r), *own] for r, own in zip(routes, numbers, strict=True))]
-
-
-def _weights(result: Result) -> Floats:
-    return np.asarray(result.model.members[0].network.matrices[0][0, 0, -len(LINKS) :])
+    return [headers, *(["-".join(r), *own] for r, own in zip(routes, numbers, strict=True))]
 
 
 def _write(lab: Handout, rng: np.random.Generator) -> None:
@@ -50,7 +42,7 @@ def _write(lab: Handout, rng: np.random.Generator) -> None:
     lab.require(across[1] - across[0] > 0.25)  # One route is clearly the shortest.
     lab.table(_rows(routes, np.array([signed_code(route) for route in routes]), lengths))
     lab.table(_rows(routes, _used(routes), lengths), "Unsigned")
-    lab.table(_rows(_ACROSS, _used(_ACROSS)), "Predict")
+    lab.table(_rows(_ACROSS, _used(_ACROSS)), names.PREDICT)
     lab.pages.append(map_page)
     lab.configure(
         network="adaline",
@@ -100,7 +92,7 @@ def _signed(lab: Handout, length: float) -> None:
         "Its rows 2 and 3 are the same road, there and back."
     )
     there = float(result.answers[0][0])
-    lab.require(result.scores["train"][0]["rmse"] > 5 and abs(there) > 0.5)
+    lab.require(score(result, "train", "rmse") > 5 and abs(there) > 0.5)
     lab.ask(
         "What is the Predicted length in row 3, the route D-B-A?",
         -there,
@@ -111,8 +103,8 @@ def _signed(lab: Handout, length: float) -> None:
     lab.choose(
         "The two lengths are equal, yet their predictions are opposite. Why can no weights at all "
         "make the signed sum a length?",
-        _WHY[1],
-        _WHY,
+        "links against the arrow are subtracted",
+        ("too few epochs", "the lengths are noisy"),
         "Write out the neuron's sum for A-B-D and for D-B-A.",
     )
 
@@ -124,7 +116,7 @@ def _unsigned(lab: Handout, costs: Floats) -> None:
         "errors vanish, and each weight is now the cost of its link.",
         data_sheet="Unsigned",
     )
-    weights = _weights(result)
+    weights = first_neuron(result)[1:]
     lab.require(np.abs(weights - costs).max() < 0.002)
     lab.ask(
         "On Weights, under Layer 1: what does the link CD cost?",
@@ -170,7 +162,7 @@ def _matrix_method(lab: Handout, tables: list[Floats]) -> None:
         "In the last table, how does the distance from A to F compare with the neuron's shortest "
         "route?",
         "the same",
-        ("shorter", "the same", "longer"),
+        ("shorter", "longer"),
         "Check the nine costs that you typed, then read row A, column F.",
     )
     lab.ask(

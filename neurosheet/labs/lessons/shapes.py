@@ -12,6 +12,7 @@ from neurosheet.sheets import style
 SIDE = 10
 SIZE = f"{SIDE} x {SIDE}"
 NAMES = ("house", "boat", "computer", "table")
+GENERATED = "Generated pictures"
 PICTURES = """
 ....##....  ....#.....  .########.  ..........
 ...####...  ....##....  .#......#.  ..........

@@ -14,10 +14,10 @@ from neurosheet.labs.lab import Handout
 from neurosheet.sheets import style
 from neurosheet.sheets.flow import Flow, TableColumn
 
-MEMBERS = "ABCDEFGH"
+_MEMBERS = "ABCDEFGH"
 _CELL = Style(rule=style.RULE, align="center")
-_TYPED = replace(_CELL, fill=style.TYPE_HERE)
-_EVEN = np.repeat([1.0, -1.0], len(MEMBERS) // 2)
+_TEAM = replace(_CELL, fill=style.TYPE_HERE)
+_EVEN = np.repeat([1.0, -1.0], len(_MEMBERS) // 2)
 
 
 def add_teams(lab: Handout, rng: np.random.Generator) -> None:
@@ -56,7 +56,7 @@ def add_teams(lab: Handout, rng: np.random.Generator) -> None:
 def _puzzle(rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:
     """Weights; and two starts, a few moves from rest, of which the second ends the lower."""
     while True:
-        upper = np.triu(rng.integers(-3, 4, (len(MEMBERS),) * 2), 1) * 1.0
+        upper = np.triu(rng.integers(-3, 4, (len(_MEMBERS),) * 2), 1) * 1.0
         weights, starts = upper + upper.T, rng.permuted(np.tile(_EVEN, (30, 1)), axis=1)
         rest = hopfield.recall(weights, starts)
         has_moves = (rest.states != starts).sum(axis=1) >= 2
@@ -68,13 +68,13 @@ def _puzzle(rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:
 
 
 def _in_words(start: Floats) -> str:
-    ones = [member for member, team in zip(MEMBERS, start, strict=True) if team > 0]
+    ones = [member for member, team in zip(_MEMBERS, start, strict=True) if team > 0]
     return f"type 1 for {listing(ones)}, and -1 for the other four"
 
 
 def _page(weights: Floats) -> Page:
     """The teams start blank, so that the sheet holds no answer."""
-    flow = Flow("Teams", [10, *[6] * len(MEMBERS), 10, 10, 16])
+    flow = Flow("Teams", [10, *[6] * len(_MEMBERS), 10, 10, 16])
     flow.title("Who works well with whom")
     flow.text(
         "Generated weights, from 3 (work very well together) to −3 (very badly). Type 1 or -1 in "
@@ -83,7 +83,7 @@ def _page(weights: Floats) -> Page:
         style.NOTE,
         8,
     )
-    rows = range(flow.row + 2, flow.row + 2 + len(MEMBERS))
+    rows = range(flow.row + 2, flow.row + 2 + len(_MEMBERS))
     teams, sums = (f"${letter}${rows[0]}:${letter}${rows[-1]}" for letter in "JK")
     terms = [
         [f"{letter}{row}*$J${other}" for letter, other in zip("BCDEFGHI", rows, strict=True)]
@@ -94,19 +94,19 @@ def _page(weights: Floats) -> Page:
     )
     areas = flow.table(
         [
-            TableColumn("Member", list(MEMBERS), replace(_CELL, bold=True)),
-            *(TableColumn(name, own, _CELL) for name, own in zip(MEMBERS, weights, strict=True)),
-            TableColumn("Team", [None] * len(MEMBERS), _TYPED),
+            TableColumn("Member", list(_MEMBERS), replace(_CELL, bold=True)),
+            *(TableColumn(name, own, _CELL) for name, own in zip(_MEMBERS, weights, strict=True)),
+            TableColumn("Team", [None] * len(_MEMBERS), _TEAM),
             TableColumn("Sum", [Formula("+".join(each), 0) for each in terms], _CELL),
             TableColumn("Wants to move", [Formula(each, "") for each in wishes], _CELL),
         ]
     )
-    table = Area(areas[1].top, 1, areas[1].bottom, len(MEMBERS))
-    flow.page.shadings.append(Shading([table], -3, 3, ("#F2B880", style.WHITE, "#8DB8E8")))
+    table = Area(areas[1].top, 1, areas[1].bottom, len(_MEMBERS))
+    flow.page.shadings.append(Shading([table], -3, 3, style.NEGATIVE_TO_POSITIVE))
     flow.skip()
     flow.spread(
         ["Energy = −½ Σ Team × Sum", Formula(f"-SUMPRODUCT({teams},{sums})/2", 0)],
         [Style(bold=True, align="right"), replace(_CELL, bold=True)],
-        [len(MEMBERS) + 2, 1],
+        [len(_MEMBERS) + 2, 1],
     )
     return flow.page

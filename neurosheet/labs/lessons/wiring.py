@@ -6,14 +6,15 @@ import numpy as np
 
 from neurosheet.core.arrays import Floats
 from neurosheet.core.cells import Cell
-from neurosheet.labs.lab import Handout, Lab
+from neurosheet.labs.lab import Handout, Lab, score
+from neurosheet.labs.lessons.common import first_neuron
 from neurosheet.model.result import Result
 
 _SKIP = "IW{2,2}"
 _SHAPE = ("IW{1,1}", "b{1}", "LW{2,1}", _SKIP)  # every weight but the output's bias
 _NOISE = 0.1
 _FEW = 6
-_TRADES = ("better on both", "better on train but worse on test", "worse on both")
+_WITHIN = 0.003  # of an RMSE
 
 
 def _wiring(values: dict[str, float], frozen: Sequence[str] = ()) -> dict[str, object]:
@@ -91,11 +92,11 @@ def _by_hand(lab: Handout, starts: list[float], rng: np.random.Generator) -> Non
 
 def _connecting(lab: Handout, values: dict[str, float]) -> None:
     blind = lab.train("Train, with Config and Wiring as they are.")
-    _ask_error(lab, blind, "On Summary, under Scores: what is the RMSE on the test rows?")
+    lab.ask_score("On Summary, under Scores: what is the RMSE on the test rows?", "rmse", _WITHIN)
     lab.choose(
         "The flow is measured to about 0.1, so this is poor. What would help most?",
         "a path from speed",
-        ("more epochs", "more neurons in Layer 1", "a path from speed"),
+        ("more epochs", "more neurons in Layer 1"),
         "On your drawing, follow each input to the output.",
     )
     frozen = lab.train(
@@ -112,20 +113,20 @@ def _connecting(lab: Handout, values: dict[str, float]) -> None:
         "Count the arrows and biases on your drawing, and leave out what is frozen.",
         slips=[(5, "One of the five is frozen."), (2, "The biases learn too.")],
     )
-    _ask_error(lab, frozen, "What is the RMSE on the test rows now?")
+    lab.ask_score("What is the RMSE on the test rows now?", "rmse", _WITHIN)
     free = lab.train(
         f"Is the handbook right? On Wiring, set Learn to yes for {_SKIP}, and train.",
         wiring=_wiring(values),
     )
-    lab.require(_error(blind) > 1.3 * _error(frozen) > 2.6 * _error(free))
+    lab.require(_rmse(blind) > 1.3 * _rmse(frozen) > 2.6 * _rmse(free))
     lab.ask(
         "On the sheet Weights (not Wiring), under Layer 2: what is the weight of speed?",
-        free.model.members[0].network.matrices[1][0, 0, 2],
+        first_neuron(free, layer=2)[2],
         "It stands under the header speed, in the table of Layer 2.",
         0.01,
         [(values[_SKIP], "That is the handbook's. Set Learn to yes, train, and read Weights.")],
     )
-    _ask_error(lab, free, "With that weight free, what is the RMSE on the test rows?")
+    lab.ask_score("With that weight free, what is the RMSE on the test rows?", "rmse", _WITHIN)
 
 
 def _transferring(lab: Handout, values: dict[str, float]) -> None:
@@ -148,35 +149,31 @@ def _transferring(lab: Handout, values: dict[str, float]) -> None:
         0.02,
         [(_level(kept), "That is the new bias. Take the old one from it.")],
     )
-    _ask_error(lab, kept, "What is the RMSE on the test rows? Write down the one for Training too.")
+    lab.ask_score(
+        "What is the RMSE on the test rows? Write down the one for Training too.", "rmse", _WITHIN
+    )
     fresh = lab.train(
         f"Now learn everything from those {_FEW} rows alone. On Wiring, set Learn to yes in every "
         "row. On Config, set Start from to random, which goes back to the Values on Wiring. Train.",
         wiring=_wiring(values),
         start_from="random",
     )
-    lab.require(_error(fresh) > 1.5 * _error(kept) and _error(kept) < 2 * _NOISE)
-    lab.require(_error(fresh, "train") < _error(kept, "train") - 0.002)
+    lab.require(_rmse(fresh) > 1.5 * _rmse(kept) and _rmse(kept) < 2 * _NOISE)
+    lab.require(_rmse(fresh, "train") < _rmse(kept, "train") - 0.002)
     lab.choose(
         "Compared with the frozen network, how is its RMSE on the training and the test rows?",
-        _TRADES[1],
-        _TRADES,
+        "better on train but worse on test",
+        ("better on both", "worse on both"),
         f"A lower RMSE is better. Five free weights can follow the noise in {_FEW} rows.",
     )
 
 
 def _level(result: Result) -> float:
-    return float(result.model.members[0].network.matrices[1][0, 0, 0])
+    return float(first_neuron(result, layer=2)[0])
 
 
-def _error(result: Result, role: str = "test") -> float:
-    return float(result.scores[role][0]["rmse"] or 0)
-
-
-def _ask_error(lab: Handout, result: Result, text: str) -> None:
-    hint = "It is on Summary, under Scores. Check each change of this step, and train again."
-    slips = [(_error(result, "train"), "That is for the training rows. Read the test rows.")]
-    lab.ask(text, _error(result), hint, 0.003, slips)
+def _rmse(result: Result, role: str = "test") -> float:
+    return score(result, role, "rmse")
 
 
 LAB = Lab(
