@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import neurosheet
+from neurosheet.core import limits
 from neurosheet.core.errors import NeurosheetError
 from tests.books import edit, find, make_book, records, run, run_json, text_of
 
@@ -107,9 +108,10 @@ def test_overload_is_explained(tmp_path):
     assert run_json("train", book, *options)["stable"] == 20
 
 
-def test_too_many_neurons_are_refused():
-    with pytest.raises(NeurosheetError, match="limit is 3,000"):
-        neurosheet.fit(np.eye(2, 3001), network="hopfield")
+def test_too_many_neurons_are_refused(monkeypatch):
+    monkeypatch.setattr(limits, "MEMORY_NEURONS", 30)
+    with pytest.raises(NeurosheetError, match="31 values, and the limit is 30"):
+        neurosheet.fit(np.eye(2, 31), network="hopfield")
 
 
 def test_export_says_that_it_holds_the_rows(tmp_path):

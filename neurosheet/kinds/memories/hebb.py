@@ -1,4 +1,4 @@
-"""Storing in a linear associator: pairs of inputs and targets, or each pattern with itself."""
+"""Hebb's linear associator: it stores pairs of inputs and targets, or each pattern with itself."""
 
 from dataclasses import replace
 
@@ -18,8 +18,17 @@ from neurosheet.engine.decisions import Compete, Sign
 from neurosheet.engine.networks import hebb
 from neurosheet.engine.training import Observer
 from neurosheet.kinds.common import LEARNING_RATE
+from neurosheet.kinds.kind import Kind
 from neurosheet.kinds.memories import storing
-from neurosheet.kinds.memories.settings import FOR_PAIRS, HEBBS_RULE, RULE, RULE_NAMES, RULES
+from neurosheet.kinds.memories.hebb_view import hebb_view
+from neurosheet.kinds.memories.settings import (
+    FOR_PAIRS,
+    HEBB_SETTINGS,
+    HEBBS_RULE,
+    RULE,
+    RULE_NAMES,
+    RULES,
+)
 from neurosheet.model.fitted import Fitted
 from neurosheet.model.memory import ONE_PASS
 from neurosheet.model.model import Model
@@ -42,10 +51,10 @@ class HebbPlan(storing.StoringPlan):
         usual_rate = hebb.unit_rate(inputs) if activation == Linear() else 1
         rate = settings.get(LEARNING_RATE, usual_rate) if has_rate else 1
         # A neuron that only decides is not swayed by the rate, so the rate is no part of its error.
-        size = hebb.unit_rate(inputs) if has_rate and activation != Linear() else rate
+        scale = hebb.unit_rate(inputs) if has_rate and activation != Linear() else rate
 
         def cross_talk(n: int) -> float:
-            sums = size * np.linalg.multi_dot([inputs[:n], rule(inputs[:n]).T, targets[:n]])
+            sums = scale * np.linalg.multi_dot([inputs[:n], rule(inputs[:n]).T, targets[:n]])
             share = np.linalg.norm(sums - targets[:n]) / (np.linalg.norm(targets[:n]) or 1)
             return round(float(share), 12)
 
@@ -62,13 +71,13 @@ class HebbPlan(storing.StoringPlan):
             f"A linear associator of {count(len(weights), 'neuron')} with no bias, which stores "
             f"by {RULE_NAMES[settings[RULE]]}.",
             {LEARNING_RATE: float(f"{rate:.6g}") if has_rate else "none"},
-            np.zeros(len(data), bool),
-            "",
+            is_validation=np.zeros(len(data), bool),
+            advice="",
             figures={"cross_talk": history.kept.error},
         )
 
 
-def purpose(settings: Settings) -> Purpose:
+def _purpose(settings: Settings) -> Purpose:
     return Purpose.PREDICTING if TARGETS in settings else Purpose.STORING
 
 
@@ -104,3 +113,6 @@ def _activation(encoding: Encoding) -> Activation:
         return Sign()
     is_one_choice = len(encoding.targets) == 1 and encoding.targets[0].is_category
     return Compete() if is_one_choice else Linear()
+
+
+HEBB = Kind(NAME, HEBB_SETTINGS, plan, hebb_view, _purpose, keeps_constants=True)

@@ -10,7 +10,14 @@ from neurosheet.data.dataset import take
 from neurosheet.data.table import Column
 from neurosheet.kinds.common import LEARNING_RATE
 from neurosheet.kinds.memories.settings import HEBBS_RULE, RULE
-from neurosheet.kinds.memories.view import SHOWN, MemoryView, add_overlaps, pattern_table
+from neurosheet.kinds.memories.view import (
+    SHOWN,
+    MemoryView,
+    add_overlaps,
+    changes_column,
+    pattern_table,
+    row_names,
+)
 from neurosheet.kinds.view import View
 from neurosheet.model.model import Model
 from neurosheet.model.result import Result
@@ -19,10 +26,10 @@ from neurosheet.sheets.flow import Appendix, Flow, TableColumn
 from neurosheet.sheets.predictions import Columns
 from neurosheet.sheets.summary import Verdict, about_data
 
-_NONE = 1e-6  # Less cross-talk than this is rounding.
+_ROUNDING = 1e-6  # Less cross-talk than this is rounding.
 
 
-def view(model: Model) -> View:
+def hebb_view(model: Model) -> View:
     return PatternsView(model) if model.memory else PairsView(model)
 
 
@@ -35,14 +42,15 @@ class PairsView(View):
 
     def verdict(self, result: Result) -> Verdict:
         usual = super().verdict(result)
-        words = _cross_talk(result)
-        return replace(usual, details={"Cross-talk": words, **usual.details})
+        return replace(
+            usual, details={"Cross-talk": _cross_talk(result, _advice(result)), **usual.details}
+        )
 
     def explain(self, flow: Flow, result: Result) -> Appendix:
         study = result.study
         cases = np.flatnonzero(study.became >= 0)[:SHOWN]
         patterns = self.model.encoding.encode_inputs(take(study.data.inputs, cases))
-        add_overlaps(flow, [f"row {row + 1}" for row in study.place.rows[cases]], patterns)
+        add_overlaps(flow, row_names(study.place.rows[cases]), patterns)
         return lambda: None
 
 
@@ -52,28 +60,27 @@ class PatternsView(MemoryView):
         errors = np.abs(self.model.outputs(stored) - stored)
         if self.has_two_values:
             errors *= stored != 0  # A value that was not known cannot come back wrong.
-        exact = int((errors.max(axis=1) <= _NONE * np.abs(stored).max()).sum())
+        exact = int((errors.max(axis=1) <= _ROUNDING * np.abs(stored).max()).sum())
         lead = f"Patterns that come back exactly: {exact:,} of {len(stored):,}."
         if is_warning := exact < len(stored):
-            lead += f" {_cure(result)}"
+            lead += f" {_advice(result)}"
         details = {
-            "Cross-talk": _cross_talk(result, with_cure=False),
-            "Model": result.fitted.description + self._why_idle(result),
+            "Cross-talk": _cross_talk(result, "Insights shows which patterns overlap."),
+            "Model": result.fitted.description + self._about_identity(result),
             "Data": about_data(result),
         }
         return Verdict(self.title(result), lead, is_warning, details)
 
-    def _why_idle(self, result: Result) -> str:
+    def _about_identity(self, result: Result) -> str:
         weights = self.network.matrices[0][0, :, 1:]
         if not np.allclose(weights, np.eye(len(weights))):
             return ""
         return " The patterns span all directions, so it returns any probe unchanged. Store fewer."
 
     def add_to_summary(self, flow: Flow, result: Result, log_chart: Chart) -> Appendix:
-        study = result.study
-        names = self.memory.names[:SHOWN] or [f"row {n + 1}" for n in study.place.rows[:SHOWN]]
-        about = self.answer_columns(take(study.data.inputs, slice(SHOWN)))
-        shown = about[1::-1] if self.has_two_values else about[:1]
+        names = self.first_names(result)
+        first, second, *_ = self.answer_columns(take(result.study.data.inputs, slice(SHOWN)))
+        shown = [second, first] if self.has_two_values else [first]
         pattern_table(flow, result, [TableColumn("Pattern", names, style.TEXT), *shown])
         flow.skip()
         flow.put(log_chart, flow.room_for_charts(1)[0])
@@ -87,18 +94,16 @@ class PatternsView(MemoryView):
             distances = np.linalg.norm(states - probes, axis=1)
             return [TableColumn("Distance moved", distances, style.RATIO), *recalled]
         what = TableColumn("Recalled pattern", self.identities(states), style.SPACED_TEXT)
-        changes = self.changes(probes, states)
-        return [what, changes, *recalled]
+        return [what, changes_column(probes, states), *recalled]
 
 
-def _cross_talk(result: Result, with_cure: bool = True) -> str:
-    if (share := result.fitted.figures["cross_talk"]) < _NONE:
+def _cross_talk(result: Result, what_next: str) -> str:
+    if (share := result.fitted.figures["cross_talk"]) < _ROUNDING:
         return "None: no stored pattern disturbs another."
-    found = f"The weighted sums miss the stored patterns by {share:,.1%} of their size."
-    return f"{found} {_cure(result) if with_cure else 'Insights shows which patterns overlap.'}"
+    return f"The weighted sums miss the stored patterns by {share:,.1%} of their size. {what_next}"
 
 
-def _cure(result: Result) -> str:
+def _advice(result: Result) -> str:
     if result.settings[RULE] != HEBBS_RULE:
         return "No weights can do better, since some patterns are blends of the others."
     rate = ", with Learning rate at auto" * (LEARNING_RATE in result.settings)

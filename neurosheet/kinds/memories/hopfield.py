@@ -1,4 +1,4 @@
-"""Storing patterns in a Hopfield network."""
+"""Hopfield's network: it stores patterns, and recalls one by feeding its answer back."""
 
 import numpy as np
 
@@ -8,11 +8,14 @@ from neurosheet.core.setting import Settings
 from neurosheet.core.words import count
 from neurosheet.data.dataset import Dataset
 from neurosheet.data.patterns import Patterns
+from neurosheet.data.targetless import Purpose
 from neurosheet.engine.decisions import TIE, Sign
 from neurosheet.engine.networks import hopfield
 from neurosheet.engine.training import Observer
+from neurosheet.kinds.kind import Kind
 from neurosheet.kinds.memories import storing
-from neurosheet.kinds.memories.settings import RECALL, RULE, RULE_NAMES, RULES
+from neurosheet.kinds.memories.hopfield_view import HopfieldView
+from neurosheet.kinds.memories.settings import HOPFIELD_SETTINGS, RECALL, RULE, RULE_NAMES, RULES
 from neurosheet.model.fitted import Fitted
 from neurosheet.model.model import Model
 
@@ -35,9 +38,9 @@ class HopfieldPlan(storing.StoringPlan):
             self.history(lambda n: hopfield.flipping_share(patterns[:n], rule), _MEASURE, observer),
             f"A Hopfield network of {count(len(weights), 'neuron')}, which stores by "
             f"{RULE_NAMES[self.settings[RULE]]} and updates its neurons {recall}.",
-            {},
-            np.zeros(len(patterns), bool),
-            "",
+            chosen={},
+            is_validation=np.zeros(len(patterns), bool),
+            advice="",
             figures={"stable": int(is_stable.sum()), "load": len(patterns) / len(weights)},
         )
 
@@ -58,3 +61,6 @@ def plan(data: Dataset, settings: Settings, _start: Model | None) -> HopfieldPla
     encoding = storing.pattern_encoding(data)
     storing.refuse_too_wide(encoding, settings)
     return HopfieldPlan(data, settings, encoding)
+
+
+HOPFIELD = Kind(NAME, HOPFIELD_SETTINGS, plan, HopfieldView, lambda _: Purpose.STORING)

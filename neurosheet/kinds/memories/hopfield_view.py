@@ -12,9 +12,15 @@ from neurosheet.core.words import count, listing
 from neurosheet.data.new_cases import NewCases
 from neurosheet.data.table import Column
 from neurosheet.engine.networks.hopfield import CAPACITY, Settled
-from neurosheet.kinds.memories import charts
+from neurosheet.kinds.memories import hopfield_charts as charts
 from neurosheet.kinds.memories.settings import HEBBS_RULE, RULE
-from neurosheet.kinds.memories.view import SHOWN, MemoryView, pattern_table, probe_names
+from neurosheet.kinds.memories.view import (
+    SHOWN,
+    MemoryView,
+    changes_column,
+    pattern_table,
+    probe_names,
+)
 from neurosheet.model.memory import UPDATES
 from neurosheet.model.model import Model
 from neurosheet.model.result import Result
@@ -81,7 +87,9 @@ class HopfieldView(MemoryView):
 
     def add_to_summary(self, flow: Flow, result: Result, log_chart: Chart) -> Appendix:
         stored, names = self.memory.patterns[:SHOWN], self.memory.names[:SHOWN]
-        what, changes, energy = self._about(stored, self.memory.settle(self.network, stored))
+        what, changes, energy = self._outcome_columns(
+            stored, self.memory.settle(self.network, stored)
+        )
         stable = ["no" if changed else "yes" for changed in changes.values]
         is_stable = TableColumn("Stable", stable, style.SPACED_TEXT)
         columns = [TableColumn("Pattern", names, style.TEXT), is_stable, changes, energy, what]
@@ -105,19 +113,19 @@ class HopfieldView(MemoryView):
     def answer_columns(self, inputs: Sequence[Column]) -> Columns:
         probes = self.model.encoding.encode_inputs(inputs)
         settled = self.memory.settle(self.network, probes)
-        what, changes, energy = self._about(probes, settled)
+        what, changes, energy = self._outcome_columns(probes, settled)
         recalled = self.recalled_columns(settled.states)
         if self.is_drawn:  # A number after it keeps the long text within its cell.
             return [what, changes, *recalled, energy]
         return [what, changes, energy, *recalled]
 
-    def _about(self, probes: Floats, settled: Settled) -> Columns:
+    def _outcome_columns(self, probes: Floats, settled: Settled) -> Columns:
         what = self.identities(settled.states)
         what[~settled.is_stable] = "never comes to rest"
         what[~probes.any(axis=1)] = "a guess: no value given"
         return [
             TableColumn("Recalled pattern", what, style.SPACED_TEXT),
-            self.changes(probes, settled.states),
+            changes_column(probes, settled.states),
             TableColumn("Energy", settled.energies.round(6)),
         ]
 

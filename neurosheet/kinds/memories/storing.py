@@ -63,12 +63,12 @@ class StoringPlan(ABC):
 
 
 def pattern_encoding(data: Dataset) -> Encoding:
-    fields = tuple(replace(plain_field(column), in_pattern=True) for column in data.inputs)
+    fields = tuple(replace(_plain_field(column), in_pattern=True) for column in data.inputs)
     return Encoding(fields, fields)
 
 
-def plain_field(column: Column) -> Field:
-    """A number as it is, or two values as -1 and 1. A gap is 0, which stirs no neuron."""
+def _plain_field(column: Column) -> Field:
+    """A number as it is, or two values as -1 and 1. A gap is 0, so it adds nothing to a sum."""
     signal = Signal(0.0, 1.0, 0.0)
     if column.levels:
         signal = Signal(0.5, 0.5, 0.0 if BLANK in column.levels else 0.5, level=1)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from neurosheet.core.arrays import Floats, Objects
+from neurosheet.core.arrays import Floats, Integers, Objects
 from neurosheet.core.cells import Area
 from neurosheet.core.errors import NeurosheetError
 from neurosheet.core.page import Page, Shading
@@ -23,7 +23,6 @@ from neurosheet.sheets.insights.layout import WIDTHS
 from neurosheet.sheets.predictions import Columns, number_style
 
 SHOWN = 20  # patterns in a table of Summary, or drawn as pictures
-COPIES = "Its weights are made from your rows, which can be read back from them."
 _MOST_OVERLAPS = 7  # as many as the page has columns for
 _MARK = replace(style.NUMBER, align="center")
 
@@ -39,18 +38,21 @@ class MemoryView(TargetlessView):
 
     @property
     def copies_of_cases(self) -> str:
-        return f"{COPIES}{' Weights also lists the rows.' * bool(self.memory.names)}"
+        copies = "Its weights are made from your rows, which can be read back from them."
+        return f"{copies} Weights also lists the rows." if self.memory.names else copies
 
     def title(self, result: Result) -> str:
         patterns = count(len(result.study.data), "picture" if self.is_drawn else "pattern")
         return f"Storing {patterns} of {count(len(self.model.inputs), 'value')}"
 
+    def first_names(self, result: Result) -> Sequence[str]:
+        return self.memory.names[:SHOWN] or row_names(result.study.place.rows[:SHOWN])
+
     def insights(self, name: str, result: Result) -> Page:
         flow = Flow(name, WIDTHS)
         flow.title("Insights into the stored patterns")
         patterns = self.model.encoding.encode_inputs(result.study.data.inputs)
-        rows = [f"row {row + 1}" for row in result.study.place.rows[:SHOWN]]
-        add_overlaps(flow, self.memory.names or rows, patterns)
+        add_overlaps(flow, self.first_names(result), patterns)
         self.explain(flow, result)
         flow.end_print_area()
         return flow.page
@@ -65,9 +67,6 @@ class MemoryView(TargetlessView):
         choices = [names[near], "inverse of " + names[opposite]]
         found: Objects = np.select([off == 0, opposite_off == 0], choices, spurious)
         return found
-
-    def changes(self, probes: Floats, states: Floats) -> TableColumn:
-        return TableColumn("Values changed", (probes * states < 0).sum(axis=1), style.WHOLE)
 
     def recalled_columns(self, states: Floats) -> Columns:
         """In the user's own values. A picture takes one column, as it is drawn beside the table."""
@@ -103,27 +102,37 @@ class MemoryView(TargetlessView):
             add_pictures(page, 1, left, list(zip(captions, pictures, strict=True)), ends, abreast=2)
 
 
+def changes_column(probes: Floats, states: Floats) -> TableColumn:
+    return TableColumn("Values changed", (probes * states < 0).sum(axis=1), style.WHOLE)
+
+
+def row_names(rows: Integers) -> list[str]:
+    return [f"row {row + 1}" for row in rows]
+
+
 def probe_names(new: NewCases) -> list[str]:
-    names = [None] * len(new.place.rows) if new.names is None else new.names
-    return [name or f"row {row + 1}" for name, row in zip(names, new.place.rows, strict=True)]
+    rows = row_names(new.place.rows)
+    if new.names is None:
+        return rows
+    return [name or row for name, row in zip(new.names, rows, strict=True)]
 
 
 def add_overlaps(flow: Flow, names: Sequence[str], patterns: Floats) -> None:
     shown = patterns[:_MOST_OVERLAPS]
     flow.heading("Where cross-talk comes from")
-    flow.text(
+    note = (
         "The overlap of each two patterns: 1 is the same, 0 unrelated (orthogonal), −1 opposite. "
         "Under Hebb's rule, a pattern calls up each other one in proportion to their overlap. "
         "The pseudo-inverse cancels that, unless a pattern is a blend of the others."
-        + f" The first {len(shown)} are shown."
-        * (len(patterns) > len(shown)),
-        style.NOTE,
     )
+    if len(patterns) > len(shown):
+        note += f" The first {len(shown)} are shown."
+    flow.text(note, style.NOTE)
     names, cosines = list(names[: len(shown)]), hebb.overlaps(shown)
     columns = (TableColumn(n, own, style.RATIO) for n, own in zip(names, cosines, strict=True))
     areas = flow.table([TableColumn("Pattern", names, style.TEXT), *columns])
     table = Area(areas[1].top, 1, areas[1].bottom, areas[-1].right)
-    flow.page.shadings.append(Shading([table], -1, 1, ("#F2B880", style.WHITE, "#8DB8E8")))
+    flow.page.shadings.append(Shading([table], -1, 1, style.NEGATIVE_TO_POSITIVE))
 
 
 def pattern_table(flow: Flow, result: Result, answers: Columns) -> None:

@@ -31,22 +31,22 @@ from neurosheet.model.model import Model
 from neurosheet.model.result import Result
 from neurosheet.sheets.flow import Appendix, Flow
 
-_NAME = "adaline"
-_USUAL_SMALL_STEPS = 200_000
+NAME = "adaline"
+_USUAL_SMALL_STEPS = 200_000  # in all, when batches are smaller than the table
 
 
-class _Plan(layer.LayerPlan):
+class AdalinePlan(layer.LayerPlan):
     method = DELTA_RULE
 
     @cached_property
-    def limit(self) -> float:
+    def stable_limit(self) -> float:
         return largest_stable_rate(self.cases, self.has_bias, self.batch_size(common.WHOLE_BATCH))
 
     @property
     def options(self) -> Options:
         size = self.batch_size(common.WHOLE_BATCH)
         # Small batches keep the weights jittering in proportion to the rate, so theirs is lower.
-        safe = float(f"{self.limit * (0.02 if size else 0.5):.2g}")
+        safe = float(f"{self.stable_limit * (0.02 if size else 0.5):.2g}")
         return self.options_for(safe, size)
 
     @property
@@ -63,27 +63,25 @@ class _Plan(layer.LayerPlan):
 
     @property
     def findings(self) -> Sequence[Finding]:
-        if self.options.learning_rate < self.limit:
+        if self.options.learning_rate < (limit := self.stable_limit):
             return super().findings
-        found = (
-            f"Learning rate is not below {self.limit:.4g}, the largest that is sure to be stable."
-        )
+        found = f"Learning rate is not below {limit:.4g}, the largest that is sure to be stable."
         unstable = Finding("unstable-rate", found, "Lower it if the error grows.", serious=True)
         return [*super().findings, unstable]
 
     def fit(self, observer: Observer) -> Fitted:
-        network = self.network.astype(np.float64)
+        network, limit = self.network.astype(np.float64), self.stable_limit
         history = self.run_on(Objective(network, SquaredError()), observer).train(self.method)
         if history.reason == StopReason.DIVERGED:
             raise self.settings.error(
                 common.LEARNING_RATE,
                 f"Training diverged: the error grew instead of falling. Enter a Learning rate "
-                f"below {self.limit:.4g}, the largest stable one here. No weights were replaced.",
+                f"below {limit:.4g}, the largest stable one here. No weights were replaced.",
             )
         exact = least_squares(self.cases, self.has_bias)
         least = float(np.square(self.cases.inputs[0] @ exact.T - self.cases.targets[0]).mean())
         more = (
-            f"The largest stable Learning rate is {self.limit:.4g}. The error on Log came down to "
+            f"The largest stable Learning rate is {limit:.4g}. The error on Log came down to "
             f"{figure(history.kept.error)}; the exact least-squares answer has {figure(least)}."
         )
         advice = "No straight line does much better: set Network to multilayer."
@@ -91,7 +89,7 @@ class _Plan(layer.LayerPlan):
             advice = (
                 "Raise Epochs, bring Learning rate nearer its limit, or set Scaling to standard."
             )
-        figures = {"largest_stable_rate": self.limit, "least_squares_error": least}
+        figures = {"largest_stable_rate": limit, "least_squares_error": least}
         return replace(self.fitted(network, history, more, advice), figures=figures)
 
     def fitted(
@@ -107,12 +105,12 @@ class _Plan(layer.LayerPlan):
         return replace(fitted, first_step=step)
 
 
-def _plan(data: Dataset, settings: Settings, start: Model | None) -> _Plan:
+def plan(data: Dataset, settings: Settings, start: Model | None) -> AdalinePlan:
     if start is None:
         encoding = fit_encoding(data, settings[SCALING], None, _class_range(data, settings))
-        start = layer.zero_model(_NAME, with_single_outputs(encoding), Linear(), settings)
+        start = layer.zero_model(NAME, with_single_outputs(encoding), Linear(), settings)
     tracing.refuse_untraceable(start, settings)
-    return _Plan(data, settings, start)
+    return AdalinePlan(data, settings, start)
 
 
 def _class_range(data: Dataset, settings: Settings) -> tuple[float, float]:
@@ -123,7 +121,7 @@ def _class_range(data: Dataset, settings: Settings) -> tuple[float, float]:
     return -1, 1
 
 
-class _View(View):
+class AdalineView(View):
     def explain(self, flow: Flow, result: Result) -> Appendix:
         learned_from = result.study.training.take(~result.fitted.is_validation)
         has_bias = self.model.members[0].network.layout.output.bias
@@ -135,4 +133,4 @@ def _clashes(settings: Settings) -> list[str]:
     return layer.clashes(settings) + tracing.clashes(settings)
 
 
-ADALINE = Kind(_NAME, (*layer.SETTINGS, TRACE), _plan, _View, clashes=_clashes)
+ADALINE = Kind(NAME, (*layer.SETTINGS, TRACE), plan, AdalineView, clashes=_clashes)

@@ -40,9 +40,8 @@ def effects_of(encoding: Encoding, weights: Floats, output: Signal) -> Effects:
         own, start = slopes[start : start + len(field.signals)], start + len(field.signals)
         if not field.is_category:
             low, high = field.seen or (0, 1)
-            factors.append(
-                (field.name + ", per day" * (field.kind != "number"), own[0], high - low)
-            )
+            name = field.name if field.kind == "number" else f"{field.name}, per day"
+            factors.append((name, own[0], high - low))
             continue
         own = np.append(np.zeros(len(field.levels) - len(own)), own)
         constant, first = constant + own[0], label_text(field.levels[0])
@@ -91,6 +90,8 @@ def _add_table(flow: Flow, learned: Effects, exact: Effects | None) -> None:
     if factors := min(len(swings) - 1, _MOST_BARS):
         x, y = (replace(a, top=a.top + 1, bottom=a.top + factors) for a in (names, values))
         bars = Series("Effect", x, y, style.BLUE, "bars")
-        title = "From lowest to highest" + f": the first {factors}" * (factors < len(swings) - 1)
+        title = "From lowest to highest"
+        if factors < len(swings) - 1:
+            title += f": the first {factors}"
         chart = Chart(title, 0, 0, Axis(""), Axis("Effect"), [bars], "bars")
         put_beside(flow, chart, top, factors + 6)

@@ -1,5 +1,6 @@
 """What ADALINE and the perceptron share: one layer, which starts from zero."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -43,8 +44,10 @@ _MOST_IN_ORDER = 50
 
 
 def clashes(settings: Settings) -> list[str]:
+    if len(settings[common.BIAS]) == 1:
+        return []
     message = "Bias has several entries, but this network has one layer. Enter yes or no."
-    return [settings.problem(common.BIAS, message)] * (len(settings[common.BIAS]) > 1)
+    return [settings.problem(common.BIAS, message)]
 
 
 def zero_model(kind: str, encoding: Encoding, output: Activation, settings: Settings) -> Model:
@@ -77,9 +80,12 @@ class LayerPlan(ABC):
 
     @property
     def findings(self) -> Sequence[Finding]:
-        kept = (SCALING, common.BIAS) if common.START_FROM in self.settings else ()
-        reason = "that of the Weights sheet is kept"
-        return [finding for each in kept for finding in self.settings.no_effect(each, reason)]
+        if common.START_FROM not in self.settings:
+            return []
+        return [
+            *self.settings.no_effect(SCALING, "the scaling on the Weights sheet is kept"),
+            *self.settings.no_effect(common.BIAS, "the layer on the Weights sheet is kept"),
+        ]
 
     @property
     @abstractmethod
@@ -92,7 +98,7 @@ class LayerPlan(ABC):
     @property
     def rules(self) -> Rules:
         settings = self.settings
-        epochs = settings.get(common.EPOCHS, 5 * -(-self.usual_epochs // 5))
+        epochs = settings.get(common.EPOCHS, 5 * math.ceil(self.usual_epochs / 5))
         return Rules(
             epochs,
             settings.given(common.ERROR_GOAL),

@@ -25,12 +25,12 @@ from neurosheet.model.model import Model
 from neurosheet.model.result import Result
 from neurosheet.sheets.flow import Appendix, Flow
 
-_NAME = "perceptron"
+NAME = "perceptron"
 _USUAL_CASES_SHOWN = 200_000
 _ADVICE = "No plane parts these classes, as in exclusive or. Set Network to multilayer."
 
 
-class _Plan(layer.LayerPlan):
+class PerceptronPlan(layer.LayerPlan):
     method = PERCEPTRON_RULE
 
     @property
@@ -64,21 +64,25 @@ def _with_pocket(run: Run, method: Method) -> History:
 
     class Unvalidated(Observer):
         def progress(self, reading: Reading, epochs: int) -> None:
-            observer.progress(_plain(reading), epochs)
+            observer.progress(_without_validation(reading), epochs)
 
         def wants_stop(self) -> bool:
             return observer.wants_stop()
 
     rules = replace(run.rules, patience=run.rules.epochs + 1)
     history = replace(run, rules=rules, validation=run.cases, observer=Unvalidated()).train(method)
-    return replace(history, log=tuple(map(_plain, history.log)), kept=_plain(history.kept))
+    return replace(
+        history,
+        log=tuple(map(_without_validation, history.log)),
+        kept=_without_validation(history.kept),
+    )
 
 
-def _plain(reading: Reading) -> Reading:
+def _without_validation(reading: Reading) -> Reading:
     return Reading(reading.epoch, reading.error)
 
 
-def _plan(data: Dataset, settings: Settings, start: Model | None) -> _Plan:
+def plan(data: Dataset, settings: Settings, start: Model | None) -> PerceptronPlan:
     if numbers := [quoted(each.name) for each in data.targets if each.kind != "category"]:
         raise settings.error(
             TASK,
@@ -88,13 +92,13 @@ def _plan(data: Dataset, settings: Settings, start: Model | None) -> _Plan:
     if start is None:
         encoding = with_single_outputs(fit_encoding(data, settings[SCALING], None, (0, 1)))
         output = Compete() if len(data.targets) == 1 and encoding.outputs > 1 else Step()
-        start = layer.zero_model(_NAME, encoding, output, settings)
-    return _Plan(data, settings, start)
+        start = layer.zero_model(NAME, encoding, output, settings)
+    return PerceptronPlan(data, settings, start)
 
 
-class _View(View):
+class PerceptronView(View):
     def explain(self, flow: Flow, result: Result) -> Appendix:
         return add_effects(flow, self.model)
 
 
-PERCEPTRON = Kind(_NAME, layer.SETTINGS, _plan, _View, clashes=layer.clashes)
+PERCEPTRON = Kind(NAME, layer.SETTINGS, plan, PerceptronView, clashes=layer.clashes)

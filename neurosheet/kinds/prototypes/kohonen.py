@@ -1,4 +1,4 @@
-"""Planning and fitting a self-organizing map."""
+"""Kohonen's self-organizing map, and winner-takes-all learning."""
 
 import math
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ from neurosheet.data.dataset import Dataset
 from neurosheet.data.encoding import Encoding, Field, Signal
 from neurosheet.data.scaling import fit_encoding
 from neurosheet.data.settings import SCALING, SEED
+from neurosheet.data.targetless import Purpose
 from neurosheet.engine.cases import Cases
 from neurosheet.engine.history import History, longest_history
 from neurosheet.engine.network import Network
@@ -23,16 +24,24 @@ from neurosheet.engine.networks.competition import (
     scattered_cases,
 )
 from neurosheet.engine.networks.kohonen import LAST_RADIUS, Shape
-from neurosheet.engine.threads import threads_for
+from neurosheet.engine.threads import one_thread
 from neurosheet.engine.training import Observer
+from neurosheet.kinds.kind import Kind
+from neurosheet.kinds.prototypes.kohonen_view import KohonenView
 from neurosheet.kinds.prototypes.pace import (
     Pace,
+    Usual,
     choose_pace,
     competitive_layer,
-    refuse_too_many,
-    room_for,
 )
-from neurosheet.kinds.prototypes.settings import FINAL_RADIUS, MAP_SIZE, RADIUS
+from neurosheet.kinds.prototypes.settings import (
+    FINAL_RADIUS,
+    KOHONEN_SETTINGS,
+    MAP_SIZE,
+    RADIUS,
+    clashes,
+)
+from neurosheet.kinds.prototypes.sizing import refuse_too_many, room_for
 from neurosheet.model.fitted import Fitted
 from neurosheet.model.model import Member, Model
 
@@ -42,7 +51,7 @@ _ENOUGH_FOR_A_SHARE = 5_000  # cases
 
 
 @dataclass(frozen=True)
-class MapPlan:
+class KohonenPlan:
     data: Dataset
     settings: Settings
     encoding: Encoding
@@ -56,7 +65,7 @@ class MapPlan:
     def fit(self, observer: Observer) -> Fitted:
         x = self.encoding.encode_inputs(self.data.inputs)
         rng = holding_out.random_stream(self.settings[SEED], holding_out.WEIGHTS)
-        with threads_for(0):  # Prototypes meet the cases in small chunks.
+        with one_thread():  # Prototypes meet the cases in small chunks.
             if self.start is not None:
                 w = prototypes_of(self.start.members[0].network)
             elif self.radius > LAST_RADIUS:
@@ -68,14 +77,16 @@ class MapPlan:
             rule = kohonen.kohonen_rule(self.shape, self.radius, self.final_radius)
             history = self.pace.train(rule, objective, cases, rng, observer)
             sample = cases.sample(_ENOUGH_FOR_A_SHARE).inputs[0, :, 1:]
-            torn = kohonen.topographic_error(prototypes_of(network), sample, self.shape)
-            return self._fitted(network, history, float(objective.error(cases)[0]), torn)
+            topographic = kohonen.topographic_error(prototypes_of(network), sample, self.shape)
+            return self._fitted(network, history, float(objective.error(cases)[0]), topographic)
 
     def largest_outcome(self) -> Fitted:
         w = np.zeros((math.prod(self.shape), self.encoding.plain_inputs))
         return self._fitted(competitive_layer(w), longest_history(self.pace.rules), 1, 0)
 
-    def _fitted(self, network: Network, history: History, error: float, torn: float) -> Fitted:
+    def _fitted(
+        self, network: Network, history: History, quantization: float, topographic: float
+    ) -> Fitted:
         rows, columns = self.shape
         what = f"A self-organizing map of {rows} × {columns} units"
         if not self.radius:
@@ -93,11 +104,11 @@ class MapPlan:
             },
             np.zeros(len(self.data), bool),
             "Raise Epochs or Map size, or lower Final radius.",
-            figures={"quantization_error": error, "topographic_error": torn},
+            figures={"quantization_error": quantization, "topographic_error": topographic},
         )
 
 
-def plan_map(data: Dataset, settings: Settings, start: Model | None) -> MapPlan:
+def plan(data: Dataset, settings: Settings, start: Model | None) -> KohonenPlan:
     final = settings.get(FINAL_RADIUS, LAST_RADIUS)
     if start is None:
         encoding, findings = fit_encoding(data, settings[SCALING], None, (0, 1)), []
@@ -112,16 +123,22 @@ def plan_map(data: Dataset, settings: Settings, start: Model | None) -> MapPlan:
     if final > radius:
         findings += settings.no_effect(FINAL_RADIUS, "Radius is smaller, and never grows")
     pace = _pace(settings, len(data), radius)
-    return MapPlan(
+    return KohonenPlan(
         data, settings, encoding, start, shape, radius, min(final, radius), pace, findings
     )
 
 
 def _pace(settings: Settings, cases: int, radius: float) -> Pace:
     if not radius:
-        return choose_pace(settings, cases, 100, (0.5, 1))
+        return choose_pace(
+            settings, cases, Usual(steps=100, rate_for_one_case=0.5, rate_for_a_batch=1)
+        )
     # With all the cases in each step, the units soon lock. A part of them keeps the map moving.
-    return choose_pace(settings, cases, 400, (1, 1), min(math.ceil(cases / 4), 1_000))
+    size = min(math.ceil(cases / 4), 2_000)
+    # A larger batch is less noisy, so fewer steps come as close.
+    steps = round(np.interp(size, (250, 500, 2_000), (400, 200, 100)))
+    usual = Usual(steps, rate_for_one_case=1, rate_for_a_batch=1, batch_size=size, fewest_epochs=2)
+    return choose_pace(settings, cases, usual)
 
 
 def _usual_shape(cases: int) -> Shape:
@@ -147,3 +164,8 @@ def _units(count: int) -> Field:
     """What a map answers with stands in for a target."""
     signals = tuple(Signal(0.0, 1.0, 0.0, level) for level in range(count))
     return Field("Unit", "category", signals, tuple(float(n + 1) for n in range(count)))
+
+
+KOHONEN = Kind(
+    NAME, KOHONEN_SETTINGS, plan, KohonenView, lambda _: Purpose.GROUPING, clashes=clashes
+)

@@ -1,6 +1,5 @@
-"""Planning and fitting an LVQ network."""
+"""LVQ: each class has prototypes, and a case gets the class of the nearest."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,7 +11,6 @@ from neurosheet.core.setting import Settings
 from neurosheet.core.words import count, listing, quoted
 from neurosheet.data import holding_out
 from neurosheet.data.dataset import Dataset
-from neurosheet.data.encoding import Encoding
 from neurosheet.data.scaling import fit_encoding
 from neurosheet.data.settings import SCALING, SEED, TARGETS, TASK
 from neurosheet.engine.cases import Cases
@@ -21,53 +19,52 @@ from neurosheet.engine.network import Network
 from neurosheet.engine.networks.lvq import LVQ1, ShareWrong, classes_of, lvq_network
 from neurosheet.engine.observers import Unlogged
 from neurosheet.engine.stopping import StopReason
-from neurosheet.engine.threads import threads_for
 from neurosheet.engine.training import Observer
-from neurosheet.kinds.prototypes import choosing, pace
-from neurosheet.kinds.prototypes.choosing import Folds, Trial
-from neurosheet.kinds.prototypes.settings import MOST_PROTOTYPES, PROTOTYPES
+from neurosheet.kinds.kind import Kind
+from neurosheet.kinds.prototypes import pace
+from neurosheet.kinds.prototypes.settings import LVQ_SETTINGS, MOST_PROTOTYPES, PROTOTYPES, clashes
+from neurosheet.kinds.prototypes.sizing import Folds, SizingPlan, Trial, refuse_too_many, room_for
+from neurosheet.kinds.prototypes.views import LvqView
 from neurosheet.model.fitted import Fitted
 from neurosheet.model.model import Member, Model
 
 NAME = "lvq"
 _MEASURE = "the share of rows whose nearest prototype is of another class."
+_USUAL = pace.Usual(steps=30, rate_for_one_case=0.03, rate_for_a_batch=0.3)
 _SIZES = (1, 2, 4, 8, 16, 32)
 _MOST_BY_AUTO = 320  # prototypes in all
 
 
 @dataclass(frozen=True)
-class LvqPlan:
-    data: Dataset
-    settings: Settings
-    encoding: Encoding
-    start: Model | None
-    sizes: Sequence[int]  # the prototypes for each class that may be tried
-    folds: Folds
-    findings: Sequence[Finding]
+class LvqPlan(SizingPlan[Trial]):
+    """A size is the number of prototypes for each class."""
 
-    def fit(self, observer: Observer) -> Fitted:
-        with threads_for(0):  # Prototypes meet the cases in small chunks.
-            best, trials = choosing.try_sizes(
-                self.sizes if self.folds.held else (),
-                lambda size: self._try(size, Unlogged(observer)),
-                observer,
-            )
-            size, is_validation = best.size if best else self.sizes[0], self.folds.is_validation
-            watched = self._cases.take(np.flatnonzero(is_validation))
-            network, history = self._train(self._learning, size, observer, watched or None)
-        fitted = self._fitted(network, history)
-        if best is None:
-            return fitted
-        tried, held_out = choosing.account_of(best, trials, self.data, self.encoding, self.folds)
-        return replace(fitted, tried=tried, held_out=held_out)
+    start: Model | None = None
 
-    def largest_outcome(self) -> Fitted:
+    def try_size(self, size: int, previous: Trial | None, observer: Observer) -> Trial | None:
+        answers = []
+        for held in self.folds.held:
+            network, history = self._train_on(np.delete(self.folds.cases, held), size, observer)
+            if history.reason == StopReason.INTERRUPTED:
+                return None
+            answers.append(ShareWrong(network).answers(self._cases.take(self.folds.cases[held])))
+        answered = np.concatenate(answers)
+        error = float(np.mean(answered != self._classes[self.folds.all_held]))
+        name, outputs = f"{count(size, 'prototype')} a class", np.eye(self.encoding.outputs)
+        weights = len(_prototype_classes(self._classes, size)) * self.encoding.plain_inputs
+        return Trial(size, name, weights, error, outputs[answered])
+
+    def train(self, best: Trial | None, observer: Observer) -> Fitted:
+        size = best.size if best else self.sizes[0]
+        validation = self._cases.take(np.flatnonzero(self.folds.is_validation))
+        return self._fitted(*self._train_on(self._learning, size, observer, validation or None))
+
+    def largest_untrained(self) -> Fitted:
         classes = _prototype_classes(self._classes[self._learning], self.sizes[-1])
         w = np.zeros((len(classes), self.encoding.plain_inputs))
         network = lvq_network(w, classes, self.encoding.outputs)
         network = self.start.members[0].network if self.start else network
-        fitted = self._fitted(network, longest_history(self._pace(len(self._learning)).rules))
-        return replace(fitted, tried=choosing.room_for_trials(self.folds))
+        return self._fitted(network, longest_history(self._pace(len(self._learning)).rules))
 
     @cached_property
     def _classes(self) -> Integers:
@@ -82,23 +79,10 @@ class LvqPlan:
         return np.flatnonzero(~self.folds.is_validation)
 
     def _pace(self, cases: int) -> pace.Pace:
-        return pace.choose_pace(self.settings, cases, 30, (0.03, 0.3))
+        return pace.choose_pace(self.settings, cases, _USUAL)
 
-    def _try(self, size: int, observer: Observer) -> Trial | None:
-        answers = []
-        for held in self.folds.held:
-            network, history = self._train(np.delete(self.folds.cases, held), size, observer)
-            if history.reason == StopReason.INTERRUPTED:
-                return None
-            answers.append(ShareWrong(network).answers(self._cases.take(self.folds.cases[held])))
-        answered = np.concatenate(answers)
-        error = float(np.mean(answered != self._classes[self.folds.all_held]))
-        name, outputs = f"{count(size, 'prototype')} a class", np.eye(self.encoding.outputs)
-        weights = len(_prototype_classes(self._classes, size)) * self.encoding.plain_inputs
-        return Trial(size, name, weights, error, outputs[answered])
-
-    def _train(
-        self, rows: Integers, size: int, observer: Observer, watched: Cases | None = None
+    def _train_on(
+        self, rows: Integers, size: int, observer: Observer, validation: Cases | None = None
     ) -> tuple[Network, History]:
         rng = holding_out.random_stream(self.settings[SEED], holding_out.WEIGHTS)
         cases = self._cases.take(rows)
@@ -109,23 +93,25 @@ class LvqPlan:
             classes = _prototype_classes(t, size)
             w = _spread_within_classes(x, t, classes, rng, Unlogged(observer))
             network = lvq_network(w, classes, self.encoding.outputs)
-        own = self._pace(len(rows))
-        return network, own.train(LVQ1, ShareWrong(network), cases, rng, observer, watched)
+        objective = ShareWrong(network)
+        return network, self._pace(len(rows)).train(
+            LVQ1, objective, cases, rng, observer, validation
+        )
 
     def _fitted(self, network: Network, history: History) -> Fitted:
-        classes, own = classes_of(network), self._pace(len(self._learning))
+        classes, used = classes_of(network), self._pace(len(self._learning))
         return Fitted(
             replace(self.start or Model(NAME, self.encoding, ()), members=(Member(network),)),
             replace(history, measure=_MEASURE),
-            f"An LVQ network of {count(len(classes), 'prototype')}, trained by LVQ1 {own.manner}.",
-            {PROTOTYPES: int(np.bincount(classes).max()), **own.in_force()},
+            f"An LVQ network of {count(len(classes), 'prototype')}, trained by LVQ1 {used.manner}.",
+            {PROTOTYPES: int(np.bincount(classes).max()), **used.in_force()},
             self.folds.is_validation,
             "If the inputs do bear on the class: raise Prototypes, or leave out Inputs that do "
             "not matter, since every input counts alike in a distance.",
         )
 
 
-def plan_lvq(data: Dataset, settings: Settings, start: Model | None) -> LvqPlan:
+def plan(data: Dataset, settings: Settings, start: Model | None) -> LvqPlan:
     _refuse_other_targets(data, settings)
     folds = Folds.of(data, settings, 3)
     if start is not None:
@@ -134,17 +120,17 @@ def plan_lvq(data: Dataset, settings: Settings, start: Model | None) -> LvqPlan:
             *settings.no_effect(SCALING, "the scaling on the Weights sheet is kept"),
             *settings.no_effect(PROTOTYPES, "those on the Weights sheet are kept"),
         ]
-        return LvqPlan(data, settings, start.encoding, start, [size], replace(folds, held=[]), kept)
+        return LvqPlan(data, settings, start.encoding, [size], replace(folds, held=[]), kept, start)
     encoding = fit_encoding(data, settings[SCALING], None, (0, 1))
     classes = data.targets[0].values[~folds.is_validation].astype(int)
-    most = min(pace.room_for(encoding.plain_inputs, encoding.outputs), MOST_PROTOTYPES)
+    most = min(room_for(encoding.plain_inputs, encoding.outputs), MOST_PROTOTYPES)
     sizes = [settings.get(PROTOTYPES, 1)]
-    pace.refuse_too_many(len(_prototype_classes(classes, sizes[0])), most, PROTOTYPES, settings)
+    refuse_too_many(len(_prototype_classes(classes, sizes[0])), most, PROTOTYPES, settings)
     if PROTOTYPES not in settings and folds.held:
         room = min(most, _MOST_BY_AUTO, len(classes) // 2) // encoding.outputs
         sizes += [size for size in _SIZES[1:] if size <= room]
     findings = _about_small_classes(classes, settings)
-    return LvqPlan(data, settings, encoding, None, sizes, folds, findings)
+    return LvqPlan(data, settings, encoding, sizes, folds, findings)
 
 
 def _prototype_classes(t: Integers, size: int) -> Integers:
@@ -186,3 +172,6 @@ def _refuse_other_targets(data: Dataset, settings: Settings) -> None:
             f"An lvq network predicts classes, but {names} is a number. If its values stand for "
             "classes, set Task to classification. If not, set Network to rbf or multilayer.",
         )
+
+
+LVQ = Kind(NAME, LVQ_SETTINGS, plan, LvqView, clashes=clashes)

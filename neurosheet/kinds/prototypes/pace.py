@@ -6,9 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from neurosheet.core import limits
 from neurosheet.core.arrays import Floats
-from neurosheet.core.errors import NeurosheetError
 from neurosheet.core.setting import Setting, Settings
 from neurosheet.engine.cases import Cases
 from neurosheet.engine.decisions import Compete
@@ -26,7 +24,20 @@ from neurosheet.engine.training import Method, Observer, Options, Run
 from neurosheet.kinds import common
 
 _LARGE_BATCH = 4_000  # cases: more would hardly change the mean of a prototype's pulls
-_FEWEST_EPOCHS = 4
+
+
+@dataclass(frozen=True)
+class Usual:
+    """What `auto` gives for one rule."""
+
+    steps: int  # in all, with batches of `batch_size`
+    rate_for_one_case: float
+    rate_for_a_batch: float  # of 100 cases or more
+    batch_size: int = _LARGE_BATCH
+    fewest_epochs: int = 4
+
+
+_FOR_CENTRES = Usual(steps=15, rate_for_one_case=0.3, rate_for_a_batch=1)
 
 
 @dataclass(frozen=True)
@@ -45,9 +56,8 @@ class Pace:
         validation: Cases | None = None,
     ) -> History:
         rules = self.rules if validation is None else replace(self.rules, patience=20)
-        history = Run(objective, cases, self.options, rules, rng, validation, observer).train(
-            method
-        )
+        run = Run(objective, cases, self.options, rules, rng, validation, observer)
+        history = run.train(method)
         if history.reason == StopReason.DIVERGED:
             raise self.settings.error(
                 common.LEARNING_RATE,
@@ -62,7 +72,7 @@ class Pace:
         size = self.options.batch_size
         if size == 1:
             return "case by case"
-        return f"in batches of {size:,}" if size else "on all rows at once"
+        return f"in batches of {size:,}" if size else "on the whole batch"
 
     def in_force(self) -> dict[Setting[Any], object]:
         falling = ", falling to 0" * bool(self.options.cooling)
@@ -74,19 +84,12 @@ class Pace:
         }
 
 
-def choose_pace(
-    settings: Settings,
-    cases: int,
-    steps: int,
-    rates: tuple[float, float],
-    usual_size: int = _LARGE_BATCH,
-) -> Pace:
-    """So many `steps` suit batches of the `usual_size`. `rates` suit one case and a large batch."""
-    size = settings.get(common.BATCH_SIZE, usual_size)
+def choose_pace(settings: Settings, cases: int, usual: Usual) -> Pace:
+    size = settings.get(common.BATCH_SIZE, usual.batch_size)
     batches = math.ceil(cases / size)
-    epochs = max(math.ceil(steps / math.ceil(cases / max(size, usual_size))), _FEWEST_EPOCHS)
-    epochs = settings.get(common.EPOCHS, epochs)
-    rate = float(np.interp(size, (1, 100), rates))
+    epochs = math.ceil(usual.steps / math.ceil(cases / max(size, usual.batch_size)))
+    epochs = settings.get(common.EPOCHS, max(epochs, usual.fewest_epochs))
+    rate = float(np.interp(size, (1, 100), (usual.rate_for_one_case, usual.rate_for_a_batch)))
     # A rate that is given stays as it is. Ours falls, unless each step goes straight to the mean.
     is_steady = common.LEARNING_RATE in settings or (batches == 1 and rate == 1)
     options = Options(
@@ -118,23 +121,4 @@ def place_centres(
 
 
 def pace_for_centres(settings: Settings, cases: int) -> Pace:
-    return choose_pace(settings, cases, 15, (0.3, 1))
-
-
-def room_for(inputs: int, outputs: int = 0) -> int:
-    """How many prototypes the limit on weights allows."""
-    if inputs + 1 >= limits.SHEET_COLUMNS:
-        raise NeurosheetError(
-            f"A prototype would have {inputs:,} weights, which is more than a sheet has columns. "
-            "Use fewer Inputs."
-        )
-    return (limits.WEIGHTS - outputs) // (1 + inputs + outputs)
-
-
-def refuse_too_many(count: int, most: int, setting: Setting[Any], settings: Settings) -> None:
-    if count > most:
-        raise settings.error(
-            setting,
-            f"The network would have {count:,} units; with these columns the limit is {most:,}. "
-            f"Lower {setting.label}, or use fewer Inputs.",
-        )
+    return choose_pace(settings, cases, _FOR_CENTRES)

@@ -10,7 +10,7 @@ from neurosheet.core.cells import Area
 from neurosheet.core.page import Axis, Chart, Series
 from neurosheet.data.encoding import label_text
 from neurosheet.engine.networks.lvq import classes_of
-from neurosheet.kinds.prototypes.showing import Survey, about_copies, put_table
+from neurosheet.kinds.prototypes.survey import Survey, about_copies, put_table
 from neurosheet.kinds.view import View
 from neurosheet.model.arithmetic import neuron_name
 from neurosheet.model.result import Result
@@ -29,10 +29,8 @@ class LvqView(View):
 
     def explain(self, flow: Flow, result: Result) -> Appendix:
         training, target = result.study.training, self.model.encoding.targets[0]
-        survey, classes = (
-            Survey(self.model, training.inputs),
-            classes_of(self.model.members[0].network),
-        )
+        survey = Survey(self.model, training.inputs)
+        classes = classes_of(self.model.members[0].network)
         is_right = classes[survey.won] == target.values_of(training.targets[0])
         right = np.bincount(survey.won, is_right, len(classes))
         names = [label_text(target.levels[each]) for each in classes]
@@ -40,8 +38,8 @@ class LvqView(View):
             TableColumn("Class", names, style.SPACED_TEXT),
             TableColumn("Right", right / np.where(survey.hits, survey.hits, np.nan), style.PERCENT),
         ]
-        story = "A case is given the class of the prototype nearest to it."
-        return _explain(flow, result, survey, "Prototype", story, own, names)
+        about = "A case is given the class of the prototype nearest to it."
+        return _explain(flow, result, survey, "Prototype", about, own, names)
 
 
 class RbfView(View):
@@ -51,12 +49,12 @@ class RbfView(View):
 
     def explain(self, flow: Flow, result: Result) -> Appendix:
         survey = Survey(self.model, result.study.training.inputs)
-        story = (
+        about = (
             "Each unit answers most to cases at its centre, and fades with distance. The answer is "
             "a weighted sum of the units, so it cannot be trusted far from all the centres."
         )
         names = [neuron_name(0, n) for n in range(len(survey.w))]
-        return _explain(flow, result, survey, "Centre", story, [], names)
+        return _explain(flow, result, survey, "Centre", about, [], names)
 
 
 def _explain(
@@ -64,7 +62,7 @@ def _explain(
     result: Result,
     survey: Survey,
     noun: str,
-    story: str,
+    about: str,
     own: list[TableColumn],
     titles: list[str],
 ) -> Appendix:
@@ -77,7 +75,7 @@ def _explain(
     columns += survey.columns() if survey.pictures is None else []
     flow.heading(plural)
     where = f"The {plural.lower()} are on the sheet to the right of the charts, in your units."
-    flow.text(f"{story} {where}{survey.units_note}", style.NOTE, padding=8)
+    flow.text(f"{about} {where}{survey.units_note}", style.NOTE, padding=8)
     places = flow.room_for_charts(2)
     top = places[0][0]  # Beside the charts the rows are of one height, as pictures need.
 

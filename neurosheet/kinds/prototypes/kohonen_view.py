@@ -14,7 +14,7 @@ from neurosheet.core.words import count, figure, listing
 from neurosheet.data.table import Column
 from neurosheet.engine.networks.kohonen import Shape, distance_map
 from neurosheet.kinds.prototypes.settings import MAP_SIZE, RADIUS
-from neurosheet.kinds.prototypes.showing import Survey, about_copies
+from neurosheet.kinds.prototypes.survey import Survey, about_copies
 from neurosheet.kinds.view import TargetlessView, case_names
 from neurosheet.model.model import Model
 from neurosheet.model.result import Result
@@ -26,12 +26,12 @@ from neurosheet.sheets.summary import Verdict, about_data, why_it_stopped
 _CELL = Style(align="center", rule=style.RULE)
 _NAME = replace(_CELL, size=9)
 _BLUES, _ORANGES = (style.WHITE, "#6FA3DC"), (style.WHITE, "#EDA552")
-_FOLDED = 0.1  # A higher topographic error is worth a word of advice.
-_MOST_PLANES = 6
+_HIGH_TOPOGRAPHIC_ERROR = 0.1  # worth a word of advice
+_MOST_INPUTS_MAPPED = 6
 _LEAST_COLUMNS = 8
 
 
-class MapView(TargetlessView):
+class KohonenView(TargetlessView):
     def __init__(self, model: Model) -> None:
         super().__init__(model)
         self._last: Survey | None = None
@@ -48,12 +48,13 @@ class MapView(TargetlessView):
         left = np.square(survey.x - survey.w[survey.won]).sum()
         order = "With a Radius of 0 the units are not put in any order."
         if result.fitted.chosen[RADIUS]:
-            torn = fitted.figures["topographic_error"]
+            share = fitted.figures["topographic_error"]
             order = (
-                f"For {torn:.1%} of the rows, the two nearest units "
+                f"For {share:.1%} of the rows, the two nearest units "
                 "do not touch on the map (the topographic error)."
             )
-            order += " To lower it, raise Final radius." * (torn > _FOLDED)
+            if share > _HIGH_TOPOGRAPHIC_ERROR:
+                order += " To lower it, raise Final radius."
         return Verdict(
             f"Grouping {count(len(survey.x), 'row')} by {by}",
             f"The rows fall on {np.count_nonzero(survey.hits):,} of {count(len(survey.w), 'unit')}"
@@ -98,7 +99,7 @@ class MapView(TargetlessView):
             grid.add(labels.name, note, _commonest(case_names(result), survey), _NAME)
         grid.add("Units", "The numbers that Predictions gives.", units, _CELL)
         numeric = [column for column in columns if isinstance(column.values, np.ndarray)]
-        for column in numeric[:_MOST_PLANES]:
+        for column in numeric[:_MOST_INPUTS_MAPPED]:
             values = np.asarray(column.values)
             grid.add(f"{column.header} across the map", "", values, column.style, _BLUES)
         flow.heading("Prototypes")

@@ -17,7 +17,7 @@ from neurosheet.data.table import Column
 from neurosheet.engine.decisions import TIE
 from neurosheet.engine.distances import squared_distances
 from neurosheet.engine.networks.competition import main_directions, prototypes_of
-from neurosheet.engine.threads import threads_for
+from neurosheet.engine.threads import one_thread
 from neurosheet.model.model import Model
 from neurosheet.sheets import style
 from neurosheet.sheets.flow import TableColumn
@@ -51,7 +51,7 @@ class Survey:
         handicaps = TIE * np.arange(len(self.w))[:, None]
         chunks = np.array_split(self.x, 1 + len(self.x) // 1_000)
         distances = (np.sqrt(squared_distances(self.w, chunk.T)) for chunk in chunks)
-        with threads_for(0):
+        with one_thread():
             return np.concatenate([(each + handicaps).argmin(axis=0) for each in distances])
 
     @cached_property
@@ -62,9 +62,8 @@ class Survey:
     def unscaled(self) -> list[Floats]:
         """For each input, a row for each prototype: a number, or the share of each category."""
         encoding, w = self.model.encoding, self.w
-        if (
-            encoding.unit_length
-        ):  # A prototype is only a direction, so it borrows its cases' length.
+        if encoding.unit_length:
+            # A prototype is only a direction, so it borrows its cases' length.
             plain = replace(encoding, unit_length=False).encode_inputs(self.inputs)
             lengths = np.linalg.norm(plain, axis=1)
             totals = np.bincount(self.won, lengths, len(w))
@@ -103,7 +102,9 @@ class Survey:
         if (pictures := self.pictures) is None:
             return
         shown = list(zip(titles, pictures, strict=True))[: 1 + _MOST_PIXELS // pictures[0].size]
-        heading = "As pictures" + f" (the first {len(shown)})" * (len(shown) < len(pictures))
+        heading = "As pictures"
+        if len(shown) < len(pictures):
+            heading += f" (the first {len(shown)})"
         if len(self.model.inputs) < pictures[0].size:
             heading += " (? marks a cell that is not an input, such as one that never varies)"
         page.blocks.append(Block(*at, [[heading]], [style.HEADING]))
