@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +13,8 @@ from neurosheet.engine.activations import Activation
 from neurosheet.engine.network import Network
 from neurosheet.engine.notation import parse_activations
 from neurosheet.kinds.custom import wiring as w
-from neurosheet.kinds.custom.circuit import Circuit
+from neurosheet.kinds.custom.circuit import Circuit, spans
+from neurosheet.kinds.custom.flaws import flaws
 from neurosheet.matlab.cells import Sequence, as_matrix, steps_of
 from neurosheet.matlab.net import Learner, Net
 
@@ -27,6 +27,7 @@ class Bridge:
         self.net = net
         self._layers, inputs = range(1, net.numLayers + 1), range(1, net.numInputs + 1)
         links = [(i, j) for i in self._layers for j in inputs if net.inputConnect[i, j]]
+        # A tap is an input with the delays at which a layer takes it.
         self._tap_of = {(i, j): (j, net.delays(i, j)) for i, j in links}
         self._taps = sorted(set(self._tap_of.values()))  # Each is an input group of the circuit.
         ends = net.targetConnect if to_train and any(net.targetConnect) else net.outputConnect
@@ -34,17 +35,17 @@ class Bridge:
         wiring = w.Wiring(groups, tuple(self._wired(i, bool(ends[i])) for i in self._layers))
         if not wiring.trained:
             raise NeurosheetError("The network has no output. Set outputConnect.")
-        raise_together(w.flaws(wiring))
+        raise_together(flaws(wiring))
         widths = [net.inputs[j].elements * len(delays) for j, delays in self._taps]
         if 0 in widths:
             raise NeurosheetError(
                 "An input has no size. Set inputs[j].range, such as to minmax(P)."
             )
         sizes = list(map(net.size, self._layers))
-        rows = _spans([sizes[k] for k in wiring.trained])
+        rows = spans([sizes[k] for k in wiring.trained])
         outputs = dict(zip(wiring.trained, rows, strict=True))
         activations = list(map(self._activation, self._layers))
-        self.circuit = Circuit(wiring, sizes, activations, sum(widths), _spans(widths), outputs)
+        self.circuit = Circuit(wiring, sizes, activations, sum(widths), spans(widths), outputs)
         if (length := self.circuit.layout.length) > limits.WEIGHTS:
             raise NeurosheetError(
                 f"That makes {length:,} weights; the limit is {limits.WEIGHTS:,}."
@@ -55,17 +56,17 @@ class Bridge:
         weights, frozen = np.zeros(circuit.frozen.shape), circuit.frozen.copy()
         for part, matrix, learner in self._parts():
             columns = circuit.columns(part)
-            circuit.view(weights, part.layer)[0][:, columns] = matrix
+            circuit.matrices(weights, part.layer)[0][:, columns] = matrix
             flags = as_matrix(learner.learn, "learn") == 0
             flags = flags.T if matrix.shape[1] == 1 == len(flags) else flags
             if flags.shape not in ((1, 1), matrix.shape):
                 raise NeurosheetError("learn must be one flag, or one for each of its weights.")
-            circuit.view(frozen, part.layer)[0][:, columns] = flags
+            circuit.matrices(frozen, part.layer)[0][:, columns] = flags
         return replace(circuit.network(weights), frozen=frozen)
 
     def store(self, network: Network) -> None:
         for part, matrix, _ in self._parts():
-            own = self.circuit.view(network.weights, part.layer)[0]
+            own = self.circuit.matrices(network.weights, part.layer)[0]
             matrix[:] = own[:, self.circuit.columns(part)]
 
     def ranges(self) -> Floats:
@@ -82,7 +83,7 @@ class Bridge:
     def signals(self, P: ArrayLike | Sequence, Pi: Sequence | None) -> Floats:
         """The engine's inputs, shaped (steps, cases, signals). Before step 1 lies Pi, or 0."""
         steps = np.array(steps_of(P, "P"))
-        rows = _spans([each.elements for each in self.net.inputs])
+        rows = spans([each.elements for each in self.net.inputs])
         if steps.shape[1] != (wanted := sum(map(len, rows))):
             raise NeurosheetError(
                 f"P has {steps.shape[1]} rows, but the network has {wanted} input elements. Give a "
@@ -127,7 +128,7 @@ class Bridge:
             bool(net.biasConnect[i]),
             any(flags[i] for flags in (net.outputConnect, net.targetConnect)),
             is_end,
-            places={"": "net"},
+            place="net",
         )
 
     def _activation(self, i: int) -> Activation:
@@ -135,7 +136,3 @@ class Bridge:
             return parse_activations(str(self.net.layers[i].transferFcn), may_decide=True)[0]
         except ValueError as error:
             raise NeurosheetError(f"layers[{i}].transferFcn: {error}") from None
-
-
-def _spans(sizes: list[int]) -> list[list[int]]:
-    return [list(range(*edges)) for edges in pairwise(accumulate(sizes, initial=0))]

@@ -51,10 +51,12 @@ def newff(
     PR: ArrayLike, sizes: Sequence[int], transferFcns: Sequence[str] = (), trainFcn: str = "trainlm"
 ) -> Net:
     """A chain of layers, the output layer last."""
-    count, transferFcns = len(sizes), transferFcns or ["tansig"] * len(sizes)
+    if np.ndim(sizes) != 1 or not (count := len(sizes)):
+        raise NeurosheetError("Give the sizes of the layers as a list, such as [3, 1].")
+    transferFcns = transferFcns or ["tansig"] * count
     if len(transferFcns) != count:
         raise NeurosheetError(f"Give a transfer function for each of the {count} layers.")
-    first, *_, last = np.eye(count)[[0, -1]]
+    first, last = np.eye(count)[[0, -1]]
     net = network(1, count, np.ones(count), first, np.eye(count, k=-1), last)
     net.inputs[1].range, net.trainFcn = minmax(PR), trainFcn
     for i, (size, transferFcn) in enumerate(zip(sizes, transferFcns, strict=True), start=1):

@@ -89,7 +89,7 @@ def adapt(
     for _ in range(int(_read("adaptParam.passes", net.adaptParam.passes, _COUNT))):
         for step, cases in enumerate(map(Cases.of, signals, targets)):
             answers[step] = objective.pass_for(len(cases)).forward(cases.inputs.mT)[0].T
-            _Step(objective, cases, options, Rules(1), rng).take(method)
+            method.steps(_Step(objective, cases, options, Rules(1), rng))
     if not np.isfinite(network.weights).all():
         raise _diverged()
     bridge.store(network)
@@ -98,10 +98,6 @@ def adapt(
 
 class _Step(Run):
     """One change of the weights, which nothing judges: it may well raise the error."""
-
-    def take(self, method: Method) -> None:
-        self.weights = self.objective.network.weights
-        method.steps(self)
 
     def epochs(self) -> Iterator[float]:
         yield self.options.learning_rate

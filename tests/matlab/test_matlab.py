@@ -125,6 +125,8 @@ def test_learn_flags_freeze():
         ("net.IW[3, 1] = [1, 2]", "must be 3 by 2"),
         ("net.trainfcn = 'traingd'", "trainFcn"),
         ("net.layerConnect[3, 1] = 1; sim(net, [[1], [1], [1]])", "cycle"),
+        ("newff([0, 1], 3)", "as a list"),
+        ("newff([0, 1], [])", "as a list"),
         ("sim(net, [[1, 2, 3]])", "P has 1 rows"),
         ("sim(net, [[1], [2, 3]])", "matrix of numbers"),
         ("train(net, [[1], [1], [1]], [1])", "2 rows"),

@@ -23,6 +23,11 @@ from neurosheet.kinds.custom.wiring import NGUYEN_WIDROW, RANDOM, Part, Wiring
 GATHERING = "All outputs"
 
 
+def spans(sizes: Sequence[int], first: int = 0) -> list[list[int]]:
+    """The places of runs of these sizes that follow one another: 2, 1 gives [0, 1], [2]."""
+    return [list(range(*edges)) for edges in pairwise(accumulate(sizes, initial=first))]
+
+
 @dataclass(frozen=True)
 class Circuit:
     """A wiring whose sizes and activations are all settled."""
@@ -64,11 +69,11 @@ class Circuit:
             return [1 + n for n in self.signals[part.source]] if part.matrix == "IW" else [0]
         wired = self.wiring.layers[part.layer]
         first = 1 + self.inputs * bool(wired.groups)
-        edges = pairwise(accumulate((self.sizes[j] for j in wired.layers), initial=first))
-        return list(range(*dict(zip(wired.layers, edges, strict=True))[part.source]))
+        sources = spans([self.sizes[j] for j in wired.layers], first)
+        return sources[wired.layers.index(part.source)]
 
-    def view(self, flat: Floats | Mask, k: int) -> Floats:
-        """The matrices of one of the user's layers."""
+    def matrices(self, flat: Floats | Mask, k: int) -> Floats:
+        """A view of the weights, or of their flags, for one of the user's layers."""
         return self.layout.matrices(flat)[self.numbers[k] - 1]
 
     @cached_property
@@ -76,17 +81,17 @@ class Circuit:
         """The weights that the user's network has."""
         connected = np.zeros((1, self.layout.length), bool)
         for k in self.numbers:
-            self.view(connected, k)[:, :, self._own_columns(k)] = True
+            self.matrices(connected, k)[:, :, self._own_columns(k)] = True
         return connected
 
     @cached_property
     def frozen(self) -> Mask:
         frozen = ~self.connected
         for part in self._parts:
-            self.view(frozen, part.layer)[:, *self._cells(part)] = not part.learns
+            self.matrices(frozen, part.layer)[:, *self._cells(part)] = not part.learns
         # No error reaches these, and weight decay alone must not wear them away.
         for k in self.numbers.keys() - self.wiring.leading_to(self.outputs):
-            self.view(frozen, k)[:] = True
+            self.matrices(frozen, k)[:] = True
         return frozen
 
     def network(self, weights: Floats) -> Network:
@@ -102,10 +107,10 @@ class Circuit:
         weights = np.zeros((1, self.layout.length))
         for k in self.numbers:
             columns = [0, *(column for column in self._own_columns(k) if column)]
-            self.view(weights, k)[0][:, columns] = self._initial(k, columns, rng, ranges)
+            self.matrices(weights, k)[0][:, columns] = self._initial(k, columns, rng, ranges)
         for part in self._parts:
             if part.values:
-                self.view(weights, part.layer)[:, *self._cells(part)] = self._values(part)
+                self.matrices(weights, part.layer)[:, *self._cells(part)] = self._values(part)
         return self.network(weights)
 
     @property

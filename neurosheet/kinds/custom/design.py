@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
 
 from neurosheet.core import limits
 from neurosheet.core.errors import NeurosheetError, raise_together
@@ -13,7 +12,7 @@ from neurosheet.data.encoding import Encoding, Field, signal_names
 from neurosheet.data.scaling import with_single_outputs
 from neurosheet.engine.activations import Activation, Sigmoid, Softmax, Tanh
 from neurosheet.engine.losses import CrossEntropy, Loss, SquaredError
-from neurosheet.kinds.custom.circuit import Circuit
+from neurosheet.kinds.custom.circuit import Circuit, spans
 from neurosheet.kinds.custom.columns import columns_of_groups, columns_of_layers
 from neurosheet.kinds.custom.wiring import Wiring
 from neurosheet.kinds.multilayer import design
@@ -101,6 +100,5 @@ def _with_targets(data: Dataset, own: Sequence[int]) -> Dataset:
     return replace(data, targets=tuple(data.targets[n] for n in own))
 
 
-def _signals(fields: Sequence[Field]) -> list[range]:
-    edges = accumulate((len(field.signals) for field in fields), initial=0)
-    return [range(*pair) for pair in pairwise(edges)]
+def _signals(fields: Sequence[Field]) -> list[list[int]]:
+    return spans([len(field.signals) for field in fields])

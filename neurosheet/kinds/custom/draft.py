@@ -1,7 +1,7 @@
 """From what was typed, on a sheet or in Python, to a checked wiring."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,6 +12,7 @@ from neurosheet.core.words import listing, quoted
 from neurosheet.engine import notation
 from neurosheet.engine.activations import Activation
 from neurosheet.kinds.custom import wiring as w
+from neurosheet.kinds.custom.flaws import flaws
 
 T = TypeVar("T")
 FLAGS = ("biasConnect", "outputConnect", "targetConnect")
@@ -66,11 +67,11 @@ def wiring_from(draft: Draft) -> w.Wiring:
     reading = _Reading(draft)
     wiring = w.Wiring(reading.groups(), reading.layers(), reading.parts())
     raise_together(reading.problems)
-    raise_together(w.flaws(wiring))
+    raise_together(flaws(wiring))
     return wiring
 
 
-def plain_name(typed: object, noun: str) -> str:
+def _plain_name(typed: object, noun: str) -> str:
     """`2`, `L2` and `layer 2` are all `Layer 2`."""
     text = readers.as_text(typed)
     number = re.fullmatch(r"(?:layers?|l|inputs?|input ?group|group)?(\d{1,9})", label_key(text))
@@ -114,8 +115,8 @@ class _Reading:
                 outputs[k],
                 (given_targets or outputs)[k],
                 self._headers(cells.get("Targets")),
-                {"": name.place}
-                | {header: cell.place for header, cell in cells.items()}
+                name.place,
+                {header: cell.place for header, cell in cells.items()}
                 | {f"layerConnect {j}": place for (to, j), place in linked.items() if to == k},
             )
             for k, (name, cells) in enumerate(self.draft.layers)
@@ -171,7 +172,7 @@ class _Reading:
     def _names(self, cells: Sequence[Typed], noun: str) -> list[str]:
         names: list[str] = []
         for n, cell in enumerate(cells, start=1):
-            name = plain_name(n if cell.value is None else cell.value, noun)
+            name = _plain_name(n if cell.value is None else cell.value, noun)
             if label_key(name) in map(label_key, names):
                 self.problems.append(f"{cell.place}: {name} is listed twice. Rename one of them.")
             names.append(name)
@@ -179,13 +180,13 @@ class _Reading:
 
     def _find(self, cell: Typed, noun: str) -> int:
         """By its name; or by its number in the list, if it has a name that is no number."""
-        names, wanted = self.names[noun], plain_name(cell.value, noun)
-        tests: list[Callable[[int, str], bool]] = [
-            lambda _, name: label_key(name) == label_key(wanted),
-            lambda n, name: wanted == f"{noun} {n + 1}" and w.short_name(name) == name,
-        ]
-        for n in (n for test in tests for n, name in enumerate(names) if test(n, name)):
-            return n
+        names, wanted = self.names[noun], _plain_name(cell.value, noun)
+        for n, name in enumerate(names):
+            if label_key(name) == label_key(wanted):
+                return n
+        for n, name in enumerate(names):
+            if wanted == f"{noun} {n + 1}" and w.short_name(name) == name:
+                return n
         table = "Layers" if noun == "Layer" else "Input groups"
         self.problems.append(
             f"{cell.place}: This refers to {quoted(wanted)}, but {table} has only "

@@ -10,6 +10,7 @@ from neurosheet.core.readers import as_text
 from neurosheet.core.setting import label_key
 from neurosheet.core.words import listing, quoted
 from neurosheet.kinds.custom.draft import (
+    FLAGS,
     GRIDS,
     LAYER_HEADERS,
     Draft,
@@ -79,9 +80,7 @@ def _tables(grid: Grid) -> dict[str, list[_Row]]:
         elif len(label) > 8 and row.run_from(1) and (meant := closest(label, _LABELS, 0.85)):
             message = f'There is no table called {quoted(label)}. Did you mean "{meant}"?'
             raise NeurosheetError(f"{row[0].place}: {message}")
-        elif label_key(label) in ("biasconnect", "outputconnect", "targetconnect") and row.run_from(
-            1
-        ):
+        elif label_key(label) in map(label_key, FLAGS) and row.run_from(1):
             message = f"{label} is a column of the table {LAYERS}. Enter its flags there."
             raise NeurosheetError(f"{row[0].place}: {message}")
         rows.append(row)

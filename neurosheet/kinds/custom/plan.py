@@ -26,7 +26,7 @@ from neurosheet.model.model import Member, Model
 
 
 @dataclass(frozen=True)
-class WiredPlan(given.GivenPlan):
+class CustomPlan(given.GivenPlan):
     def _fitted(self, model: Model, history: History, recipe: Recipe) -> Fitted:
         fitted, members = super()._fitted(model, history, recipe), len(model.members)
         networks = "One network" if members == 1 else f"A committee of {members} networks"
@@ -48,7 +48,7 @@ def wiring_of(settings: Settings, data: Dataset) -> Wiring:
     return wiring
 
 
-def plan(data: Dataset, settings: Settings, start: Model | None) -> WiredPlan:
+def plan(data: Dataset, settings: Settings, start: Model | None) -> CustomPlan:
     values = {each: value for each, value in settings.values.items() if each in CUSTOM_SETTINGS}
     settings, wiring = replace(settings, values=values), wiring_of(settings, data)
     if start is None:
@@ -58,7 +58,7 @@ def plan(data: Dataset, settings: Settings, start: Model | None) -> WiredPlan:
     findings = [*_findings(circuit, made.start, is_fresh=start is None), *made.findings]
     # Standardizing the signals would change what given and frozen weights mean.
     recipe = replace(made.recipe, conditioned=False)
-    return WiredPlan(data, settings, made.start, made.loss, recipe, made.is_validation, findings)
+    return CustomPlan(data, settings, made.start, made.loss, recipe, made.is_validation, findings)
 
 
 def _from_initializers(
@@ -117,7 +117,7 @@ def _findings(circuit: Circuit, start: Model, is_fresh: bool) -> Iterator[Findin
         found = "Weights numbers the layers in the order in which signals pass them."
         yield Finding("wiring", found, f"So {listing(pairs)}.")
     for k, layer in enumerate(wiring.layers):
-        cells = tuple(place for place in [layer.places.get("", "")] if "!" in place)
+        cells = (layer.place,) if "!" in layer.place else ()
         is_valued = any(part.layer == k and part.values for part in wiring.parts)
         if k not in learning:
             found = f"{layer.name} leads to no target, so it cannot learn."

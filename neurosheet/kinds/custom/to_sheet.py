@@ -88,7 +88,7 @@ def _grid(
         flags = [int(n in own) for n in range(len(sources))]
         flow.cells([name, *flags], [style.TEXT, *[_CELL] * len(flags)])
     area = Area(flow.row - len(layers), 1, flow.row - 1, len(sources))
-    flow.page.shadings.append(Shading([area], 0, 1, (style.TYPE_HERE, "#8DB8E8")))
+    flow.page.shadings.append(Shading([area], 0, 1, (style.TYPE_HERE, style.LIGHT_BLUE)))
 
 
 def _weights(flow: Flow, wiring: Wiring) -> None:

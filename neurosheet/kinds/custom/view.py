@@ -23,7 +23,7 @@ _MOST_ROWS, _MOST_NEURONS = 1_000, 50  # of the outputs that have no target
 _SPANS = (1, 1, 2, 2, 2)
 
 
-class WiredView(View):
+class CustomView(View):
     def explain(self, flow: Flow, result: Result) -> Appendix:
         data = result.study.data
         circuit = circuit_for(wiring_of(result.settings, data), data, self.model.encoding)
@@ -82,7 +82,7 @@ def _row(flow: Flow, what: str, number: int, *lists: Sequence[str]) -> None:
 def _frozen(circuit: Circuit, k: int) -> list[str]:
     words = []
     for part in circuit.wiring.parts_of(k):
-        frozen = circuit.view(circuit.frozen, k)[0][:, circuit.columns(part)]
+        frozen = circuit.matrices(circuit.frozen, k)[0][:, circuit.columns(part)]
         if frozen.all():
             words.append(circuit.wiring.label(part))
         else:
