@@ -115,6 +115,13 @@ def test_refusals(settings, words):
         neurosheet.fit(curve(), **settings)
 
 
+def test_the_few_steps_of_a_large_table_come_nearly_as_close_as_many():
+    rows = np.random.default_rng(0).gamma(2, size=(10_000, 4))
+    usual, long = (neurosheet.fit(rows, network="kohonen", epochs=n).report for n in ("auto", 100))
+    assert usual["epochs"] <= 20
+    assert usual["quantization_error"] < 1.02 * long["quantization_error"]
+
+
 def test_a_wider_final_radius_trades_closeness_for_order():
     rows = np.random.default_rng(0).normal(size=(300, 5))
     close, smooth = (

@@ -69,6 +69,15 @@ def test_the_map_shows_hits_and_prototypes_in_the_users_units(tmp_path):
     ]
 
 
+def test_a_map_is_not_resumed_on_a_grid_that_is_only_guessed(tmp_path):
+    path = make_book(tmp_path / "a.xlsx", curve(), {"Network": "kohonen", "Epochs": 2})
+    neurosheet.train(path, map_size="3 x 2")
+    with pytest.raises(neurosheet.NeurosheetError, match="Enter the Map size with which"):
+        neurosheet.train(path, start_from="weights")
+    neurosheet.train(path, start_from="weights", map_size="3 x 2")
+    assert "3 × 2 units" in text_of(path, "Summary")
+
+
 def test_unit_length_groups_by_direction():
     table = {"a": [1, 50, 0.1, 3], "b": [0.1, 4, 1, 60]}
     model = neurosheet.fit(table, network="kohonen", map_size=2, radius=0, scaling="unit length")

@@ -148,8 +148,15 @@ def _usual_shape(cases: int) -> Shape:
 
 
 def _stored_shape(start: Model, settings: Settings) -> Shape:
+    """Weights holds the units but not their grid, so only a square or a single row is assumed."""
     units = start.members[0].network.layout.layers[0].size
     rows = max(n for n in range(1, math.isqrt(units) + 1) if units % n == 0)
+    if MAP_SIZE not in settings and rows not in (1, units // rows):
+        raise settings.error(
+            MAP_SIZE,
+            f"The Weights sheet has {units:,} units, but does not say how they are laid out. "
+            f"Enter the Map size with which they were trained, such as {rows} x {units // rows}.",
+        )
     shape = settings.get(MAP_SIZE, (rows, units // rows))
     if math.prod(shape) != units:
         raise settings.error(
