@@ -94,15 +94,8 @@ class Pass:
 
 def _links(network: Network) -> list[list[tuple[int, Floats]]]:
     """For each layer: every layer that it feeds, with the weights between the two, transposed."""
-    layout = network.layout
-    links: list[list[tuple[int, Floats]]] = [[] for _ in layout.layers]
-    for fed, layer in enumerate(layout.layers):
-        column = 1
-        for source in layer.sources:
-            size = layout.sizes[source]
-            if source > 0:
-                links[source - 1].append(
-                    (fed, network.matrices[fed][..., column : column + size].mT)
-                )
-            column += size
-    return links
+    layers = list(enumerate(network.layout.layers))
+    return [
+        [(fed, network.weights_from(own, fed).mT) for fed, layer in layers if own in layer.sources]
+        for own in range(1, len(layers) + 1)
+    ]

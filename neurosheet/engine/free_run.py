@@ -10,6 +10,7 @@ Here a case is a stretch of time, and a target that is NaN does not count.
 """
 
 from collections.abc import Callable
+from functools import cache, partial
 
 import numpy as np
 
@@ -36,7 +37,7 @@ class FreeRun(Objective):
 
     def __init__(self, whole: Network, loop: Loop) -> None:
         self._whole, self._loop, self._is_free = whole, loop, whole.learns[0]
-        self._pass_for = Objective(whole, SquaredError()).pass_for
+        self._pass_for = cache(partial(Pass, whole))
         free = whole.weights[:, self._is_free].copy()
         layout = Layout.chain(free.shape[1] - 1, [1], [Linear()])
         super().__init__(Network(layout, free), SquaredError())
@@ -107,7 +108,7 @@ class FreeRun(Objective):
     def _slopes(self, x: Floats, output: int) -> tuple[Floats, Floats]:
         """∂f/∂w and ∂f/∂y(t-k) of one output, each as (members, weights or delays, cases)."""
         network, loop = self._whole, self._loop
-        passes: Pass = self._pass_for(x.shape[2])
+        passes = self._pass_for(x.shape[2])
         by_weights, fed = [], x[:, loop.inputs]
         by_inputs = np.zeros_like(fed)
         learns = network.layout.matrices(network.learns)

@@ -123,6 +123,17 @@ class Network:
     def matrices(self) -> list[Floats]:
         return self.layout.matrices(self.weights)
 
+    def weights_from(self, source: int, layer: int) -> Floats:
+        """A view of the weights by which a source feeds a layer: (members, neurons, signals)."""
+        first = self.layout.first_column(layer, source)
+        assert first is not None
+        return self.matrices[layer][:, :, first : first + self.layout.sizes[source]]
+
+    @property
+    def weight_count(self) -> int:
+        """How many weights learn, in all the members."""
+        return int(self.learns.sum()) * self.members
+
     @cached_property
     def learns(self) -> Mask:
         """Which weights training may change. A layer with no bias has one that stays at 0."""

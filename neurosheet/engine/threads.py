@@ -19,10 +19,8 @@ _VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS
 
 
 def threads_for(multiplications: int) -> AbstractContextManager[object]:
-    if multiplications >= _WORTH_SHARING:
-        return nullcontext()
-    limit: AbstractContextManager[object] = _pools("scipy.linalg" in sys.modules).limit(limits=1)
-    return limit
+    """A small job has one thread, even where `repeatable` allows all cores."""
+    return nullcontext() if multiplications >= _WORTH_SHARING else one_thread()
 
 
 @contextmanager
@@ -39,7 +37,7 @@ def one_thread() -> Iterator[None]:
     had_scipy = "scipy.linalg" in sys.modules
     os.environ.update(dict.fromkeys(_VARIABLES, "1"))  # for what is loaded or started meanwhile
     try:
-        with threads_for(0):
+        with _pools(had_scipy).limit(limits=1):
             yield
     finally:
         for name in _VARIABLES:

@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from importlib import import_module
+from functools import cached_property
 
 import numpy as np
 
@@ -21,7 +20,7 @@ _WORK_BETWEEN_ASKINGS = 300_000_000  # weights × cases, before the observer is 
 
 @dataclass(frozen=True)
 class Options:
-    """What a method can be told. `Method.uses` names those that it listens to."""
+    """What a method can be told."""
 
     learning_rate: float = 0.01
     momentum: float = 0.0
@@ -36,13 +35,14 @@ class Options:
 
 @dataclass(frozen=True)
 class Method:
+    """A way to train. `gradient_descent` shows all that one has to do."""
+
     name: str
-    steps: Callable[["Run"], None]
-    uses: frozenset[str]
+    steps: Callable[["Run"], None]  # changes `run.weights` in place, for each of `run.epochs()`
+    uses: frozenset[str]  # the fields of `Options` that it heeds
     usual_steps: int  # about how many it needs, which gives the Epochs when the user does not
     most_weights: float = math.inf  # of one network
     needs_squared_error: bool = False
-    library: str = "numpy"  # imported only when the method runs, because scipy is slow to load
 
 
 class Observer:
@@ -70,12 +70,17 @@ class Run:
     # A method that measures each member's error anyway leaves it here, to spare the loop the work.
     known_error: Floats | None = None
 
+    @property
+    def weights(self) -> Floats:
+        return self.objective.network.weights
+
     def train(self, method: Method) -> History:
-        self.weights = self.objective.network.weights
         self._epoch = 0
         self._reason = StopReason.CONVERGED  # unless the loop ends before the method does
+        cases = min(self._batch_size, self.objective.chunk)
+        threads = threads_for(self.objective.network.layout.length * cases)
         # Overflow is not hidden: it shows as an error that is not finite, and ends the run.
-        with np.errstate(over="ignore", invalid="ignore", divide="ignore"), self._threads(method):
+        with np.errstate(over="ignore", invalid="ignore", divide="ignore"), threads:
             self._monitor = Monitor(
                 self.objective, self.cases, self.validation, self.rules, self.observer.progress
             )
@@ -98,12 +103,9 @@ class Run:
 
     def batches(self) -> Iterator[Batch]:
         """The batches of one epoch, in a new random order each time unless told otherwise."""
-        cases, size = self.cases, self.options.batch_size or len(self.cases)
-        outputs = cases.targets.shape[2]
+        cases, size = self._smoothed_cases, self._batch_size
         if size < len(cases) and not self.options.in_order:
             cases = cases.take(self.rng.permutation(len(cases)))
-        if smoothing := self.options.smoothing:
-            cases = Cases(cases.inputs, cases.targets * (1 - smoothing) + smoothing / outputs)
         ask_every = 1 + min(_WORK_BETWEEN_ASKINGS // (self.weights.size * size), 63)
         for n, batch in enumerate(cases.batches(size), start=1):
             yield batch
@@ -115,13 +117,24 @@ class Run:
         decay = self.options.weight_decay * self.objective.network.decays
         return decay.astype(self.weights.dtype) if decay.any() else None
 
-    def _threads(self, method: Method) -> AbstractContextManager[object]:
-        import_module(method.library)
-        cases = min(self.options.batch_size or len(self.cases), self.objective.chunk)
-        return threads_for(self.objective.network.layout.length * cases)
+    @property
+    def _batch_size(self) -> int:
+        return self.options.batch_size or len(self.cases)
+
+    @cached_property
+    def _smoothed_cases(self) -> Cases:
+        if not (smoothing := self.options.smoothing):
+            return self.cases
+        targets = self.cases.targets
+        return Cases(self.cases.inputs, targets * (1 - smoothing) + smoothing / targets.shape[2])
 
     def _learning_rate(self) -> float:
         if self.options.cooling is None:
             return self.options.learning_rate
         done = (self._epoch - 1) / self.options.cooling
         return self.options.learning_rate * (1 + math.cos(math.pi * done)) / 2
+
+
+def penalty(w: Floats, decay: Floats | None) -> Floats:
+    """What weight decay adds to each member's error: Σ decay · w² / 2."""
+    return np.zeros(len(w)) if decay is None else (decay * w * w).sum(axis=1) / 2

@@ -1,12 +1,16 @@
 """Combining models by how they did on held-out cases."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
-from neurosheet.core.arrays import Floats
+from neurosheet.core.arrays import Floats, Mask
 from neurosheet.data.encoding import as_probabilities
 
+_SHARPNESSES = [round(2 ** (n / 8), 3) for n in range(-12, 15)]  # from 0.35 to 3.4
 _CAUTION = 3  # how strongly shares are held near equal; it counts for less as cases grow
 _ABOUT_EQUAL = 0.004  # A model this much worse in mean squared error is as good, if it is smaller.
 
@@ -37,12 +41,15 @@ def choose_shares(answers: Sequence[Floats], truth: Floats, sizes: Sequence[int]
 def best_sharpness(probabilities: Floats, truth: Floats) -> float:
     """The power of the probabilities that fits the truth best; near 1 when cases are few."""
 
+    @cache
     def cost(sharpness: float) -> float:
         of_truth = (as_probabilities(probabilities, sharpness) * truth).sum(axis=1)
         # The 0.001 keeps one mislabelled case from deciding the matter.
         return float(2 * np.log(sharpness) ** 2 - np.log(of_truth + 0.001).sum())
 
-    return min((round(2 ** (n / 8), 3) for n in range(-12, 15)), key=cost)
+    # The cost falls and then rises, so bisection finds where it turns.
+    steps = list(pairwise(_SHARPNESSES))
+    return _SHARPNESSES[bisect_left(steps, True, key=lambda step: cost(step[0]) <= cost(step[1]))]
 
 
 def _is_lead_doubtful(of_average: Floats, of_smallest: Floats, cases: int) -> bool:
@@ -51,15 +58,19 @@ def _is_lead_doubtful(of_average: Floats, of_smallest: Floats, cases: int) -> bo
     return bool(gains.mean() < min(1.5 * gains.std() / np.sqrt(cases), 0.02 * of_smallest.mean()))
 
 
-def _shares(products: Floats, is_kept: np.ndarray, cases: int) -> Floats:
+def _shares(products: Floats, is_kept: Mask, cases: int) -> Floats:
     """Lower (cases / 2) · log(error) + caution · (distance from equal shares), by small steps."""
     own = products[np.ix_(is_kept, is_kept)]
     logs, rate = np.zeros(len(own)), min(0.3, 2 * _CAUTION / cases)
     for _ in range(300):
         weights = np.exp(logs - logs.max())
         weights /= weights.sum()
-        slope = cases / _CAUTION * (own @ weights) / (weights @ own @ weights)
-        logs -= np.clip(rate * (logs + slope - (logs + slope) @ weights), -1, 1) / 2
+        with_average = own @ weights
+        slope = logs + cases / _CAUTION * with_average / (weights @ with_average)
+        step = (rate * (slope - slope @ weights)).clip(-1, 1) / 2
+        if step @ step < 1e-14:
+            break
+        logs -= step
     shares = np.zeros(len(products))
     shares[is_kept] = weights
     return shares

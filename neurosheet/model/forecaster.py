@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from neurosheet.core.arrays import Floats, Integers
+from neurosheet.core.arrays import Floats, Integers, Mask
 from neurosheet.core.errors import NeurosheetError
 from neurosheet.core.setting import Settings
 from neurosheet.core.words import count, listing, match_key, quoted
@@ -24,7 +24,7 @@ from neurosheet.data.table import Column, RawTable
 from neurosheet.engine.backprop import Pass
 from neurosheet.engine.cases import Cases
 from neurosheet.engine.feedback import Loop, run_freely
-from neurosheet.engine.threads import threads_for
+from neurosheet.engine.threads import one_thread
 from neurosheet.model.model import Model, stacked
 
 _FARTHEST = 1e12  # for a signal. A model that explodes then still gives numbers.
@@ -134,19 +134,13 @@ class Forecaster(Model):
         return line.with_values(np.where(is_open, y, line.values))
 
     @np.errstate(over="ignore", invalid="ignore")
-    def run_from(
-        self, signals: Floats, cases: Integers, is_open: np.ndarray | None = None
-    ) -> Floats:
+    def run_from(self, signals: Floats, cases: Integers, is_open: Mask | None = None) -> Floats:
         """Run freely along each row of `cases`: (runs, steps, targets)."""
         with_spare = np.column_stack([cases, cases[:, -1]])
-        x = (
-            Cases.of(signals, signals[:, :0])
-            .inputs[0][with_spare]
-            .transpose(1, 2, 0)[:, None]
-            .copy()
-        )
+        with_ones = Cases.of(signals, signals[:, :0]).inputs[0]
+        x = with_ones[with_spare].transpose(1, 2, 0)[:, None].copy()
         y = np.zeros((cases.shape[1], 1, self.encoding.outputs, len(cases)))
-        with threads_for(0):
+        with one_thread():
             run_freely(self._answerer(len(cases)), x, self.loop, y, is_open)
         outputs = y[:, 0].transpose(2, 0, 1)
         decoded = self.encoding.decode(outputs.reshape(-1, outputs.shape[2]))

@@ -162,7 +162,7 @@ class Model:
 
     @property
     def weight_count(self) -> int:
-        return sum(int(member.network.learns.sum()) for member in self.members)
+        return sum(member.network.weight_count for member in self.members)
 
     @property
     def fingerprint(self) -> str:

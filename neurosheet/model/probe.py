@@ -9,7 +9,7 @@ from neurosheet.core.arrays import Floats, Integers
 from neurosheet.data.table import Column
 from neurosheet.engine.distances import nearness
 from neurosheet.engine.network import Network
-from neurosheet.engine.threads import threads_for
+from neurosheet.engine.threads import one_thread
 from neurosheet.model.model import Model
 
 _WORK = 20_000_000  # neuron values that one question may take: about a tenth of a second
@@ -51,7 +51,7 @@ class Probe:
         """
         step = max(_CHUNK // len(self._squared_lengths), 1)
         chunks = (values[n : n + step] for n in range(0, len(values), step))
-        with threads_for(0):  # Each chunk is small.
+        with one_thread():  # Each chunk is small.
             outputs = np.concatenate([self._outputs(column, chunk) for chunk in chunks]).mT
         answers = self._model.encoding.decode(outputs.reshape(-1, outputs.shape[2]))
         return [answer.reshape(*outputs.shape[:2], *answer.shape[1:]) for answer in answers]
@@ -76,18 +76,10 @@ class Probe:
         return sum(outputs[1:], outputs[0])
 
 
-def _weights_by_source(network: Network, layer: int) -> dict[int, Floats]:
-    weights, start = {}, 1
-    for source in network.layout.layers[layer].sources:
-        end = start + network.layout.sizes[source]
-        weights[source], start = network.matrices[layer][0, :, start:end], end
-    return weights
-
-
 def _input_weights(network: Network, signals: int) -> Floats:
     """A row for each neuron that the inputs feed. Signals that the network lacks get zeros."""
-    layers = (_weights_by_source(network, k) for k in range(len(network.layout.layers)))
-    weights = np.concatenate([by_source[0] for by_source in layers if 0 in by_source])
+    fed = (k for k, layer in enumerate(network.layout.layers) if 0 in layer.sources)
+    weights = np.concatenate([network.weights_from(0, k)[0] for k in fed])
     return np.pad(weights, ((0, 0), (0, signals - network.layout.inputs)))
 
 
@@ -96,7 +88,7 @@ def _finish(network: Network, sums: Floats, squared_lengths: Floats) -> Floats:
     """The rest of the forward pass, from the inputs' sums: (variants, neurons, cases)."""
     a: dict[int, Floats] = {}
     for k, layer in enumerate(network.layout.layers):
-        weights = _weights_by_source(network, k)
+        weights = {source: network.weights_from(source, k)[0] for source in layer.sources}
         parts: list[Floats] = [weights[source] @ a[source] for source in layer.sources if source]
         if 0 in weights:
             parts.append(sums[:, : layer.size])

@@ -8,7 +8,7 @@ minimum, and T falls over the epochs so that it settles.
 import numpy as np
 
 from neurosheet.core.arrays import Floats
-from neurosheet.engine.training import Method, Run
+from neurosheet.engine.training import Method, Run, penalty
 
 _SHAKES_PER_EPOCH = 20
 _FIRST_TEMPERATURE, _LAST_TEMPERATURE = 0.02, 0.0002
@@ -18,8 +18,7 @@ def _steps(run: Run) -> None:
     w, decay, learns = run.weights, run.weight_decay(), run.objective.network.learns
 
     def cost() -> Floats:
-        error = run.objective.error(run.cases)
-        return error if decay is None else error + (decay * w * w).sum(axis=1) / 2
+        return run.objective.error(run.cases) + penalty(w, decay)
 
     current, shake = cost(), np.full((len(w), 1), 0.1)
     for epoch, _ in enumerate(run.epochs()):

@@ -5,7 +5,7 @@ searches along the direction that this suggests. One such step over all cases is
 """
 
 from neurosheet.core.arrays import Floats
-from neurosheet.engine.training import Method, Run
+from neurosheet.engine.training import Method, Run, penalty
 
 
 def _steps(run: Run) -> None:
@@ -18,10 +18,11 @@ def _steps(run: Run) -> None:
     def error_and_gradient(trial: Floats) -> tuple[float, Floats]:
         # The members are independent, so lowering the sum of their errors lowers each.
         w[:] = trial.reshape(w.shape)
-        error, gradient = objective.error(run.cases).sum(), objective.gradient(all_cases)
+        error = objective.error(run.cases) + penalty(w, decay)
+        gradient = objective.gradient(all_cases)
         if decay is not None:
-            error, gradient = error + (decay * w * w).sum() / 2, gradient + decay * w
-        return float(error), gradient.ravel().astype(float)
+            gradient += decay * w
+        return float(error.sum()), gradient.ravel().astype(float)
 
     def end_epoch(accepted: Floats) -> None:
         w[:] = accepted.reshape(w.shape)
@@ -40,6 +41,4 @@ def _steps(run: Run) -> None:
     w[:] = result.x.reshape(w.shape)
 
 
-LBFGS = Method(
-    "l-bfgs", _steps, uses=frozenset({"weight_decay"}), usual_steps=1_000, library="scipy.optimize"
-)
+LBFGS = Method("l-bfgs", _steps, uses=frozenset({"weight_decay"}), usual_steps=1_000)

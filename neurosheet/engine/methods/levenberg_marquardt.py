@@ -17,7 +17,7 @@ import numpy as np
 
 from neurosheet.core.arrays import Floats, Integers
 from neurosheet.engine.network import Network
-from neurosheet.engine.training import Method, Run
+from neurosheet.engine.training import Method, Run, penalty
 
 _LEAST_DAMPING, _MOST_DAMPING = 1e-10, 1e6
 _EPOCHS_BETWEEN_DECAYS = 4
@@ -48,14 +48,14 @@ def _step_downhill(
 ) -> None:
     """Raise each member's damping until its step helps. `damping` and `error` are updated too."""
     w = run.weights
-    start, to_beat = w.copy(), error + _penalty(w, decay)
+    start, to_beat = w.copy(), error + penalty(w, decay)
     is_looking = damping <= _MOST_DAMPING
     while is_looking.any() and not run.observer.wants_stop():
         looking = np.flatnonzero(is_looking).tolist()
         for m in looking:
             w[m] = start[m] - _solve(curvature[m], decay[m] + damping[m], gradient[m])
         tried = run.objective.error(run.cases)
-        gain = to_beat - tried - _penalty(w, decay)
+        gain = to_beat - tried - penalty(w, decay)
         for m in looking:
             if gain[m] > 0:
                 damping[m] = _next_damping(damping[m], start[m] - w[m], gradient[m], gain[m])
@@ -69,11 +69,6 @@ def _next_damping(damping: float, step: Floats, gradient: Floats, gain: float) -
     """Nielsen's rule: lower it if the step gained about what the bowl promised, else raise it."""
     kept_promise = min(gain / float(step @ (gradient + damping * step) / 2), 1)
     return max(damping * max(1 - (2 * kept_promise - 1) ** 3, 0.5), _LEAST_DAMPING)
-
-
-def _penalty(w: Floats, decay: Floats) -> Floats:
-    penalty: Floats = (decay * w * w).sum(axis=1) / 2
-    return penalty
 
 
 def _factor(curvature: Floats, diagonal: Floats) -> Floats | None:
@@ -127,5 +122,4 @@ LEVENBERG_MARQUARDT = Method(
     usual_steps=200,
     most_weights=2_000,  # The work grows with the cube of their number.
     needs_squared_error=True,
-    library="scipy.linalg",
 )
