@@ -63,6 +63,7 @@ class Fitted:
     findings: tuple[Finding, ...] = ()  # that only training could bring to light
     figures: dict[str, float] = field(default_factory=dict)  # of this kind's own, for the report
     first_step: FirstStep | None = None  # if Trace asks for it
+    linear: "Fitted | None" = None  # the linear model to compare it with, if one was fitted anyway
 
     @property
     def has_stalled(self) -> bool:

@@ -1,4 +1,4 @@
-"""An honest account of a model for one target: beside guessing, and beside a linear model."""
+"""A model's results for one target, beside those of guessing and of a linear model."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,9 @@ _TELLING_MISSES = 3  # One or two wrong answers can double any error by chance.
 
 
 @dataclass(frozen=True)
-class Contestant:
+class Evidence:
+    """How one model did on cases that it had not seen."""
+
     test: Showing
     held_out: Showing  # training cases that it did not learn from
     training_targets: Floats
@@ -28,8 +30,8 @@ class Contestant:
 
 @dataclass(frozen=True)
 class Judgement:
-    model: Contestant
-    linear: Contestant
+    model: Evidence
+    linear: Evidence
     training: Showing  # the model on cases that it learned from
     is_linear_finished: bool = True  # False if Stop left the linear model too rough to judge by
     can_tell: bool = True  # whether held-out cases could have shown a signal at all

@@ -19,7 +19,7 @@ from neurosheet.model.fitted import Fitted
 from neurosheet.model.forecast_scores import ForecastScores
 from neurosheet.model.forecaster import Forecaster
 from neurosheet.model.horizons import horizon_of, with_timing
-from neurosheet.model.judgement import Contestant, Judgement
+from neurosheet.model.judgement import Evidence, Judgement
 from neurosheet.model.model import Model
 from neurosheet.model.scores import Scores
 from neurosheet.model.showing import Showing, actual_values, showings
@@ -57,7 +57,7 @@ class Result:
     settings: Settings
     fitted: Fitted
     data_findings: tuple[Finding, ...]  # those that need no training
-    fit_linear: Callable[[], tuple[Dataset, Fitted]]  # the rival, with the cases that it was given
+    fit_linear: Callable[[], tuple[Dataset, Fitted]]  # for `linear`, if the kind has fitted none
     cross_validation: Sequence[Showing] = ()  # for each target
     learning_curve: LearningCurve = field(default_factory=dict)
     cut_short: tuple[str, ...] = ()  # the settings whose trials Stop did not let finish
@@ -115,6 +115,12 @@ class Result:
         by_role = self.by_role.items() if self.study.data.targets else ()
         return {role: [each.scores for each in own] for role, own in by_role if len(own[0])}
 
+    @property
+    def linear(self) -> tuple[Dataset, Fitted]:
+        """The linear model to compare with, after the cases that it was given."""
+        own = self.fitted.linear
+        return self.fit_linear() if own is None else (self.study.training, own)
+
     @cached_property
     def forecast_scores(self) -> ForecastScores | None:
         """On the `shown_cases`, for a series of numbers."""
@@ -123,22 +129,20 @@ class Result:
             return None
         assert isinstance(model, Forecaster)
         horizon = horizon_of(study.training, self.settings)
-        return ForecastScores(
-            study, model, self.shown_cases, horizon, lambda: self.fit_linear()[1].model
-        )
+        return ForecastScores(study, model, self.shown_cases, horizon, lambda: self.linear[1].model)
 
     @cached_property
     def judgements(self) -> list[Judgement]:
         """For each target."""
         if not self.study.data.targets:
             return []
-        training, (sample, linear) = self.study.training, self.fit_linear()
+        training, (sample, linear) = self.study.training, self.linear
         is_finished = linear.history.reason != StopReason.INTERRUPTED
         ours = map(
-            Contestant, self._test, self._held_out, actual_values(self.model, training.targets)
+            Evidence, self._test, self._held_out, actual_values(self.model, training.targets)
         )
         lines = map(
-            Contestant,
+            Evidence,
             showings(linear.model, self.study.data.take(self.study.is_test & is_finished)),
             linear.on_held_out(sample),
             actual_values(linear.model, training.targets),

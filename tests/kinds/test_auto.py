@@ -11,6 +11,7 @@ from neurosheet.engine.activations import Linear, Sigmoid, Softmax
 from neurosheet.engine.linear import LinearSolver
 from neurosheet.engine.methods import METHODS
 from neurosheet.engine.training import Observer
+from neurosheet.kinds.multilayer.auto.detail import has_missed_detail
 from neurosheet.model.blending import best_sharpness, choose_shares
 from tests.benchmarks.tools import generated
 from tests.books import checks_of, curve, job_for, make_book, patients, records, text_of
@@ -45,6 +46,59 @@ def test_ramps_find_a_threshold_and_survive_going_on(tmp_path):
     resumed = neurosheet.train(book, start_from="weights", epochs=3)
     assert layouts(resumed) == layouts(model)
     assert resumed.report["test"]["accuracy"] > 0.9
+
+
+def test_going_on_keeps_a_committee_calibrated(tmp_path):
+    def cases(count, seed):
+        table = generated(count, 6, seed)
+        return table | {"y": np.where(table["y"] > 14, "high", "low")}
+
+    book, fresh = make_book(tmp_path / "a.xlsx", cases(400, 0), {}), cases(2000, 1)
+    first = neurosheet.train(book)
+    resumed = neurosheet.train(book, start_from="weights", epochs=300)
+    before, after = (metrics.log_loss(fresh["y"], m.probabilities(fresh)) for m in (first, resumed))
+    assert resumed.encoding.sharpness == first.encoding.sharpness != 1
+    assert after < 1.1 * before
+
+
+def coil(count, seed):
+    rng = np.random.default_rng(seed)
+    out, arm = rng.uniform(0.1, 1, count), rng.integers(0, 2, count)
+    angle = 22 * out + np.pi * arm
+    return {"a": out * np.cos(angle), "b": out * np.sin(angle), "y": np.where(arm, "on", "off")}
+
+
+def wave(count, seed):
+    rng = np.random.default_rng(seed)
+    a = rng.uniform(size=count)
+    return {"a": a, "y": np.sin(70 * a) + rng.normal(0, 0.1, count)}
+
+
+@pytest.mark.parametrize(("make", "score"), [(coil, "accuracy"), (wave, "r2")])
+def test_fine_detail_is_found_and_fits_the_room_that_was_rehearsed(make, score):
+    job = job_for(make(300, 0))
+    result, room = job.run(Observer()), job.plan.largest_outcome()
+    assert result.scores["test"][0][score] > 0.88
+    assert len(result.fitted.history.log) <= len(room.history.log)
+    assert result.model.weight_count <= room.model.weight_count
+
+
+def test_only_neighbours_that_err_alike_count_as_missed_detail():
+    rng, alone = np.random.default_rng(0), np.arange(400)
+    x, noise = rng.uniform(size=(2, 400, 1))
+    pattern = np.sin(70 * x)
+    assert has_missed_detail(x, pattern, 0 * x, alone)
+    assert not has_missed_detail(x, pattern, 0.9 * pattern, alone)
+    assert not has_missed_detail(x, noise, 0 * x + 0.5, alone)
+    copies = alone // 2
+    assert not has_missed_detail(x[copies], noise[copies], 0 * x + 0.5, copies)
+
+
+@pytest.mark.parametrize("make", [curve, patients])
+def test_the_linear_trial_serves_the_verdict_unless_a_setting_shaped_it(make):
+    result = job_for(make(), hidden_layers="none").run(Observer())
+    assert result.fitted.linear.model.fingerprint == result.fit_linear()[1].model.fingerprint
+    assert job_for(make(), hidden_layers="none", weight_decay=1).plan.fit(Observer()).linear is None
 
 
 def test_a_straight_line_gets_the_linear_model(tmp_path):
@@ -198,6 +252,19 @@ def test_the_linear_solver_agrees_with_scikit_learn():
             x[own], y[own].argmax(axis=1)
         )
         np.testing.assert_allclose(logistic[member, :, 1:], peer.coef_, atol=2e-3)
+
+
+def test_the_linear_solver_copes_with_rare_classes_and_no_decay():
+    rng = np.random.default_rng(0)
+    classes = np.minimum(rng.zipf(1.7, 2600), 60) - 1
+    x = rng.normal(size=(60, 8))[classes] + rng.normal(size=(2600, 8))
+    x -= x.mean(axis=0)
+    solver, errors = LinearSolver(x, np.eye(60)[classes], np.ones((1, 2600)), Softmax()), []
+    for decay in (1e-2, 1e-6, 1e-12):
+        (W,) = solver.solve(decay)
+        z = W[:, 0] + x @ W[:, 1:].T
+        errors.append(np.mean(np.logaddexp.reduce(z, axis=1) - z[np.arange(2600), classes]))
+    assert errors[0] > errors[1] > errors[2] - 1e-4
 
 
 def test_shares_follow_the_errors_and_the_smaller_of_two_equals_is_kept():

@@ -14,13 +14,13 @@ from neurosheet.data import holding_out
 from neurosheet.data.dataset import Dataset
 from neurosheet.data.encoding import Encoding
 from neurosheet.data.scaling import fit_encoding
-from neurosheet.data.settings import SCALING, SEED, TEST_SHARE
+from neurosheet.data.settings import SCALING, SEED
 from neurosheet.engine.activations import Activation, Linear, Softmax, Tanh
 from neurosheet.engine.history import History, longest_history
 from neurosheet.engine.network import Layout, Network
 from neurosheet.engine.networks.rbf import softmax_gain
 from neurosheet.engine.stopping import Rules
-from neurosheet.engine.threads import threads_for
+from neurosheet.engine.threads import one_thread
 from neurosheet.engine.training import Observer
 from neurosheet.kinds.common import ERROR_GOAL, START_FROM
 from neurosheet.kinds.conditioning import Conditioning
@@ -28,6 +28,7 @@ from neurosheet.kinds.incremental.growth import Growth
 from neurosheet.kinds.incremental.settings import MAX_NEURONS, MOST_NEURONS, NAME
 from neurosheet.kinds.multilayer.account import describe
 from neurosheet.kinds.multilayer.design import refuse_too_large
+from neurosheet.kinds.multilayer.given import charted_share
 from neurosheet.model.fitted import Fitted, HeldOut
 from neurosheet.model.model import Member, Model
 
@@ -55,7 +56,7 @@ class GrowthPlan:
         cases = conditioning.cases(inputs, targets, np.float64)
         x, t = cases.inputs[0].T, cases.targets[0].T
         rng = holding_out.random_stream(self.settings[SEED], holding_out.WEIGHTS)
-        with threads_for(0):
+        with one_thread():
             growth = Growth(x, t, self.is_validation, self.folds, self.rules)
             growth.inherit(_conditioned(_units_of(self.start, self.encoding), conditioning))
             history = growth.run(rng, observer, conditioning.target_spread**2)
@@ -116,9 +117,7 @@ def _held_out(data: Dataset, settings: Settings) -> tuple[Mask, list[Integers]]:
         return none, []
     rng = holding_out.random_stream(settings[SEED], holding_out.VALIDATION)
     if MAX_NEURONS in settings:
-        # They only show on the chart, so none are spent if rows are scarce or all are wanted.
-        share = 0.1 if len(data) >= 100 and settings.given(TEST_SHARE) != 0 else 0
-        return holding_out.hold_out(data, round(share * len(data)), rng), []
+        return holding_out.hold_out(data, round(charted_share(data, settings) * len(data)), rng), []
     if len(data) >= _ENOUGH_FOR_ONE_FOLD:
         is_validation = holding_out.hold_out(data, min(round(0.15 * len(data)), 10_000), rng)
         if is_validation.any():

@@ -32,16 +32,12 @@ def _plan(data: Dataset, settings: Settings, start: Model | None) -> Plan:
 def _one_network(settings: Settings) -> Settings:
     if s.HIDDEN_LAYERS in settings:
         return settings
-    return settings.with_values({s.HIDDEN_LAYERS: _usual_sizes(settings)})
-
-
-def _usual_sizes(settings: Settings) -> tuple[int, ...]:
-    return (8,) * (s.hidden_layer_count(settings) or 1)
+    return settings.with_values({s.HIDDEN_LAYERS: design.usual_sizes(settings)})
 
 
 def _variants(settings: Settings) -> dict[str, Settings]:
     """The same layers with each activation in turn. Where there are none, one layer serves."""
-    sizes = settings.given(s.HIDDEN_LAYERS) or _usual_sizes(settings)
+    sizes = settings.given(s.HIDDEN_LAYERS) or design.usual_sizes(settings)
     given_output = settings.get(s.ACTIVATIONS, ())[len(sizes) :]
     return {
         str(activation): settings.with_values(

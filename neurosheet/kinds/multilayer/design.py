@@ -65,6 +65,11 @@ def encoding_for(data: Dataset, settings: Settings, output: Activation, loss: Lo
     return encoding
 
 
+def usual_sizes(settings: Settings) -> tuple[int, ...]:
+    """The hidden layers of a single network, where the settings do not give their sizes."""
+    return (8,) * (hidden_layer_count(settings) or 1)
+
+
 def chain(
     encoding: Encoding,
     settings: Settings,

@@ -1,5 +1,6 @@
 """Running one recipe on one stack of networks."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -23,7 +24,7 @@ from neurosheet.kinds.multilayer.recipe import Recipe
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Problem:
     """What there is to learn: the encoded training cases, and the error to lower on them."""
 
     encoding: Encoding
@@ -44,6 +45,11 @@ class Rows:
     learning: Sequence[Integers]
     validation: Sequence[Integers] = ()
 
+    @property
+    def held_out(self) -> Integers:
+        """The validation cases, fold after fold."""
+        return np.concatenate(self.validation)
+
     @classmethod
     def shared(cls, is_validation: Mask) -> Self:
         """The same cases for every member."""
@@ -54,30 +60,30 @@ class Rows:
 def fit_stack(
     first: Network,
     recipe: Recipe,
-    lesson: Lesson,
+    problem: Problem,
     rows: Rows,
     rng: np.random.Generator,
     observer: Observer,
 ) -> tuple[Network, History, Recipe]:
     """The trained copy of `first`, its history, and the recipe with any rate that was found."""
-    layout, inputs = first.layout, lesson.inputs[:, : first.layout.inputs]
+    layout, inputs = first.layout, problem.inputs[:, : first.layout.inputs]
     conditioning = Conditioning.none(layout)
     if recipe.conditioned:
-        conditioning = Conditioning.fit(lesson.encoding, inputs, lesson.targets, layout)
+        conditioning = Conditioning.fit(problem.encoding, inputs, problem.targets, layout)
     network = first.astype(_float_type(recipe, first, len(inputs)))
-    everything = conditioning.cases(inputs, lesson.targets, network.weights.dtype.type)
+    everything = conditioning.cases(inputs, problem.targets, network.weights.dtype.type)
     cases = everything.deal(rows.learning)
     validation = everything.deal(rows.validation) if rows.validation else None
     del everything
     if recipe.finds_rate:
-        recipe = _with_tried_rate(recipe, network, lesson.loss, cases, observer)
+        recipe = _with_tried_rate(recipe, network, problem.loss, cases, observer)
     # The user's rules and the log speak of the error on the targets as the user scaled them.
     factor = conditioning.target_spread**2
     goal, tolerance = recipe.rules.error_goal, recipe.rules.tolerance
     rules = replace(
         recipe.rules, error_goal=goal and goal / factor, tolerance=tolerance and tolerance / factor
     )
-    objective = Objective(network, lesson.loss)
+    objective = Objective(network, problem.loss)
     run = Run(objective, cases, recipe.options, rules, rng, validation, Rescaled(observer, factor))
     history = run.train(recipe.method).times(factor)
     trained = conditioning.fold_into(network)
@@ -99,20 +105,14 @@ def _with_tried_rate(
 ) -> Recipe:
     """Gradient descent has no rate that suits every network, so several are tried briefly."""
     sample = cases.sample(500)
-    steps_per_epoch = -(-len(sample) // (recipe.options.batch_size or len(sample)))
-    rules = Rules(-(-60 // steps_per_epoch), tolerance=0)
+    steps_per_epoch = math.ceil(len(sample) / (recipe.options.batch_size or len(sample)))
+    rules = Rules(math.ceil(60 / steps_per_epoch), tolerance=0)
+    unlogged = Unlogged(observer)
 
     def error_at(rate: float) -> float:
         objective = Objective(network.astype(network.weights.dtype), loss)
         options = replace(recipe.options, learning_rate=rate)
-        run = Run(
-            objective,
-            sample,
-            options,
-            rules,
-            np.random.default_rng(0),
-            observer=Unlogged(observer),
-        )
+        run = Run(objective, sample, options, rules, np.random.default_rng(0), None, unlogged)
         return float(np.nan_to_num(run.train(recipe.method).log[-1].error, nan=np.inf))
 
     # The best rate for a few steps is close to the edge of diverging; half of it is safer.

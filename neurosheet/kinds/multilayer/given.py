@@ -23,9 +23,10 @@ from neurosheet.kinds import common, tracing
 from neurosheet.kinds.conditioning import Conditioning
 from neurosheet.kinds.multilayer import account, design
 from neurosheet.kinds.multilayer import settings as s
-from neurosheet.kinds.multilayer.fitting import Lesson, Rows, fit_stack
+from neurosheet.kinds.multilayer.auto.deep import deep_networks
+from neurosheet.kinds.multilayer.fitting import Problem, Rows, fit_stack
 from neurosheet.kinds.multilayer.recipe import (
-    Leanings,
+    Defaults,
     Recipe,
     choose_recipe,
     objection,
@@ -34,6 +35,8 @@ from neurosheet.kinds.multilayer.recipe import (
 )
 from neurosheet.model.fitted import FirstStep, Fitted
 from neurosheet.model.model import Member, Model, stacked
+
+_FROM_RANDOM = Defaults(learning_rate=0.02)
 
 
 @dataclass(frozen=True)
@@ -51,14 +54,12 @@ class GivenPlan:
         return self.start.encoding
 
     def fit(self, observer: Observer) -> Fitted:
-        lesson, rows = (
-            Lesson.of(self.data, self.encoding, self.loss),
-            Rows.shared(self.is_validation),
-        )
+        problem = Problem.of(self.data, self.encoding, self.loss)
+        rows = Rows.shared(self.is_validation)
         rng = holding_out.random_stream(self.settings[SEED], holding_out.BATCHES)
         networks, histories, stacks = [], [], [stack for stack, _ in stacked(self.start.members)]
         for stack in stacks:
-            trained, history, recipe = fit_stack(stack, self.recipe, lesson, rows, rng, observer)
+            trained, history, recipe = fit_stack(stack, self.recipe, problem, rows, rng, observer)
             account.refuse_diverged(history, recipe, self.settings)
             networks += trained.separate()
             histories.append(history)
@@ -89,8 +90,10 @@ class GivenPlan:
             rate = tracing.USUAL_RATE
             difference = f"Training went on from these weights by {recipe.name} instead."
         if recipe.conditioned:
-            lesson = Lesson.of(self.data, self.encoding, self.loss)
-            signals = Conditioning.fit(self.encoding, lesson.inputs, lesson.targets, network.layout)
+            problem = Problem.of(self.data, self.encoding, self.loss)
+            signals = Conditioning.fit(
+                self.encoding, problem.inputs, problem.targets, network.layout
+            )
             network = signals.fold_into(network)
         is_one_answer = isinstance(output.activation, Softmax) and self.loss == CrossEntropy()
         divisor = 1 if is_one_answer else output.size
@@ -102,7 +105,7 @@ def plan_from_random(data: Dataset, settings: Settings) -> GivenPlan:
     output = design.output_activation(data, settings)
     loss = design.choose_loss(data, settings, output)
     encoding = design.encoding_for(data, settings, output, loss)
-    sizes = settings.get(s.HIDDEN_LAYERS, (8,) * (s.hidden_layer_count(settings) or 1))
+    sizes = settings.get(s.HIDDEN_LAYERS, design.usual_sizes(settings))
     layout = design.chain(encoding, settings, sizes, CLASSIC_TANH, output)
     committee = settings.get(s.COMMITTEE, 1)
     design.refuse_too_large(layout, committee, settings)
@@ -118,16 +121,23 @@ def plan_from_random(data: Dataset, settings: Settings) -> GivenPlan:
 def plan_from_weights(data: Dataset, settings: Settings, start: Model) -> GivenPlan:
     _refuse_other_shape(start, settings)
     loss = design.choose_loss(data, settings, start.members[0].network.layout.output.activation)
-    # The calibration was for the old weights, and training moves each member towards its own.
-    start = replace(start, encoding=replace(start.encoding, sharpness=1.0))
-    plan = plan_for(data, settings, start, loss, rate=0.002)
+    plan = plan_for(data, settings, start, loss, _for_going_on(data, settings, start))
     findings = settings.no_effect(SCALING, "the scaling on the Weights sheet is kept")
     recipe = replace(plan.recipe, conditioned=False)
     return replace(plan, recipe=recipe, findings=[*plan.findings, *findings])
 
 
+def _for_going_on(data: Dataset, settings: Settings, start: Model) -> Defaults:
+    """Short steps. A committee from `auto` overfits unless it is regularized as it was."""
+    defaults = Defaults()
+    if start.kind == s.NAME and len(start.members) > 1 and s.HIDDEN_LAYERS not in settings:
+        output = start.members[0].network.layout.output.activation
+        defaults = deep_networks(data, len(data), output).plain
+    return replace(defaults, steps=None, learning_rate=0.002)
+
+
 def plan_for(
-    data: Dataset, settings: Settings, start: Model, loss: Loss, rate: float = 0.02
+    data: Dataset, settings: Settings, start: Model, loss: Loss, defaults: Defaults = _FROM_RANDOM
 ) -> GivenPlan:
     tracing.refuse_untraceable(start, settings)
     largest = max((member.network.layout for member in start.members), key=lambda each: each.length)
@@ -138,8 +148,9 @@ def plan_for(
     bayesian = method is LEVENBERG_MARQUARDT and decay == s.BAYESIAN
     is_validation, validates = _validation(data, settings, is_needed=not bayesian)
     cases = len(data) - int(is_validation.sum())
-    leanings = Leanings(learning_rate=rate, bayesian=bayesian)
-    recipe = choose_recipe(method, cases, settings, validates, leanings)
+    if method is not ADAM:  # Its weight decay would mean something else to the others.
+        defaults = Defaults(learning_rate=defaults.learning_rate, bayesian=bayesian)
+    recipe = choose_recipe(method, cases, settings, validates, defaults)
     return GivenPlan(data, settings, start, loss, recipe, is_validation, unused([method], settings))
 
 
@@ -164,13 +175,15 @@ def _validation(data: Dataset, settings: Settings, is_needed: bool) -> tuple[Mas
     if data.validation is not None:
         return data.validation, bool(data.validation.any())
     may_stop = is_needed and common.EPOCHS not in settings
-    if may_stop:
-        share = 0.15 if len(data) >= 50 else 0
-    else:  # They only show on the chart, so none are spent if rows are scarce or all are wanted.
-        share = 0.1 if len(data) >= 100 and settings.given(TEST_SHARE) != 0 else 0
+    share = (0.15 if len(data) >= 50 else 0) if may_stop else charted_share(data, settings)
     rng = holding_out.random_stream(settings[SEED], holding_out.VALIDATION)
     is_validation = holding_out.hold_out(data, round(share * len(data)), rng)
     return is_validation, may_stop and bool(is_validation.any())
+
+
+def charted_share(data: Dataset, settings: Settings) -> float:
+    """Of validation cases that only show on the chart: none if rows are few or all are wanted."""
+    return 0.1 if len(data) >= 100 and settings.given(TEST_SHARE) != 0 else 0
 
 
 def _refuse_other_shape(start: Model, settings: Settings) -> None:

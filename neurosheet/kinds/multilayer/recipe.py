@@ -46,7 +46,7 @@ class Recipe:
 
 
 @dataclass(frozen=True)
-class Leanings:
+class Defaults:
     """What a recipe takes for each thing that the user has not set."""
 
     steps: int | None = None
@@ -58,26 +58,26 @@ class Leanings:
 
 
 def choose_recipe(
-    method: Method, cases: int, settings: Settings, validates: bool, leanings: Leanings
+    method: Method, cases: int, settings: Settings, validates: bool, defaults: Defaults
 ) -> Recipe:
     """`validates` says whether the validation error may end the run."""
     batch_size = cases
     if "batch_size" in method.uses:
         batch_size = settings.get(common.BATCH_SIZE, _usual_batch_size(method, cases))
     steps_per_epoch = math.ceil(cases / batch_size)
-    usual_epochs = min(max((leanings.steps or method.usual_steps) // steps_per_epoch, 10), 2_000)
+    usual_epochs = min(max((defaults.steps or method.usual_steps) // steps_per_epoch, 10), 2_000)
     epochs = settings.get(common.EPOCHS, 5 * math.ceil(usual_epochs / 5))
     has_rate = common.LEARNING_RATE in settings
-    decay = settings.get(s.WEIGHT_DECAY, s.BAYESIAN if leanings.bayesian else leanings.weight_decay)
+    decay = settings.get(s.WEIGHT_DECAY, s.BAYESIAN if defaults.bayesian else defaults.weight_decay)
     options = Options(
-        learning_rate=settings.get(common.LEARNING_RATE, leanings.learning_rate),
+        learning_rate=settings.get(common.LEARNING_RATE, defaults.learning_rate),
         momentum=settings.get(s.MOMENTUM, 0.0 if method is GRADIENT_DESCENT and has_rate else 0.9),
         batch_size=batch_size if batch_size < cases else None,
         weight_decay=0.0 if isinstance(decay, str) else decay,
         bayesian=decay == s.BAYESIAN,
         cooling=epochs if method is ADAM and not has_rate else None,
-        pruning=0.0 if s.WEIGHT_DECAY in settings else leanings.pruning,
-        smoothing=leanings.smoothing,
+        pruning=0.0 if s.WEIGHT_DECAY in settings else defaults.pruning,
+        smoothing=defaults.smoothing,
     )
     # A falling rate does its best work late, so it is given more time to get there.
     patience = max(epochs // (3 if options.cooling else 10), 5)

@@ -5,26 +5,29 @@ Each candidate is good at something else, and the held-out folds say how far to 
     smooth      a small tanh network, fitted closely: the best for formulas and simulations
     plain       a deeper network: inputs that act together
     with ramps  the same on inputs cut into stretches: thresholds, skew, and useless inputs
+    steep       in place of plain, and only if all have missed fine detail: spirals, fast waves
 """
 
-import math
 from dataclasses import dataclass, replace
+
+import numpy as np
 
 from neurosheet.core.setting import Settings
 from neurosheet.data.dataset import Dataset
 from neurosheet.data.encoding import Encoding
 from neurosheet.data.scaling import with_ramps
-from neurosheet.engine.activations import Activation, Linear, Relu, Silu, Softmax, Tanh
+from neurosheet.engine.activations import Activation, Linear, Tanh
 from neurosheet.engine.losses import Loss
 from neurosheet.engine.methods import ADAM, GRADIENT_DESCENT, LEVENBERG_MARQUARDT, METHODS
-from neurosheet.engine.network import Layout
+from neurosheet.engine.network import Layout, Network
 from neurosheet.engine.training import Method
 from neurosheet.kinds import common
 from neurosheet.kinds.multilayer import design
 from neurosheet.kinds.multilayer import settings as s
+from neurosheet.kinds.multilayer.auto.deep import Deep, deep_networks
 from neurosheet.kinds.multilayer.recipe import (
     STEP_SETTINGS,
-    Leanings,
+    Defaults,
     Recipe,
     choose_recipe,
     objection,
@@ -37,31 +40,8 @@ _NARROWEST = 8
 _MOST_SMOOTH_CASES = 3_000  # Its few weights need no more, and each case is costly for it.
 _SMOOTH_WEIGHTS, _SMOOTH_EPOCHS = 180, 60
 _MOST_RAMPS = 8  # for one column
+_MOST_STEEP_INPUTS, _STEEPNESS = 6, 3
 _SHARE_WITH_RAMPS = 0.56  # of the weights: its first layer is the larger
-
-
-@dataclass(frozen=True)
-class _Deep:
-    """The two deep candidates, as they suit about 500 cases."""
-
-    layers: int
-    activation: Activation
-    plain: Leanings
-    with_ramps: Leanings
-
-
-_FOR_NUMBERS = _Deep(
-    3,
-    Silu(1.7),
-    Leanings(1_200, learning_rate=0.025, weight_decay=0.02, pruning=0.015),
-    Leanings(1_300, learning_rate=0.025, weight_decay=0.02, pruning=0.05),
-)
-_FOR_CLASSES = _Deep(
-    2,
-    Relu(),
-    Leanings(1_600, learning_rate=0.02, weight_decay=0.3, pruning=0.1, smoothing=0.1),
-    Leanings(1_600, learning_rate=0.03, weight_decay=0.05, pruning=0.2, smoothing=0.08),
-)
 
 
 @dataclass(frozen=True)
@@ -70,6 +50,13 @@ class Candidate:
     layout: Layout
     recipe: Recipe
     most_cases: int | None = None  # that a member learns from
+    steepness: float = 1.0  # by which the random weights of its first layer are multiplied
+    reserve: "Candidate | None" = None  # may take its place, if fine detail has been missed
+
+    def start(self, rng: np.random.Generator, members: int) -> Network:
+        network = Network.random(self.layout, rng, members)
+        network.matrices[0][:] *= self.steepness
+        return network
 
 
 @dataclass(frozen=True)
@@ -92,9 +79,7 @@ class Chooser:
         if method not in (None, ADAM):
             return self.plain, self._sizes_for(method)
         small = []
-        if (
-            method is None and common.LEARNING_RATE in settings
-        ):  # It may be meant for either method.
+        if method is None and common.LEARNING_RATE in settings:  # It may be for either method.
             small = [self._small(GRADIENT_DESCENT, 300)]
         elif method is None and not any(each in settings for each in STEP_SETTINGS):
             small = self._smooth()
@@ -119,48 +104,40 @@ class Chooser:
     def _small(self, method: Method, weights: float) -> Candidate:
         layout = self._widest(self.plain, 1, Tanh(), weights, range(2, 21))
         bayesian = method is LEVENBERG_MARQUARDT and common.ERROR_GOAL not in self.settings
-        leanings = Leanings(steps=_SMOOTH_EPOCHS if bayesian else None, bayesian=bayesian)
-        return self._candidate("smooth", layout, method, leanings)
+        defaults = Defaults(steps=_SMOOTH_EPOCHS if bayesian else None, bayesian=bayesian)
+        return self._candidate("smooth", layout, method, defaults)
 
     def _deep(self, room: int) -> tuple[Encoding, list[Candidate]]:
         """The two networks for Adam, with `room` for the weights of one member of each."""
-        deep = _FOR_CLASSES if self.data.task == "classification" else _FOR_NUMBERS
+        deep = deep_networks(self.data, self.cases, self.output)
         widths = range(_NARROWEST, 33 if deep.layers > 2 and self.cases <= 2_000 else 49, 4)
-        encoding, candidates = self.plain, []
+        encoding, ramped = self.plain, []
         for ramps in (_MOST_RAMPS, 6, 4, 3) if self._allows_ramps() else ():
-            tried = with_ramps(self.plain, self.data, ramps)
-            layout = self._widest(
-                tried, deep.layers, deep.activation, room * _SHARE_WITH_RAMPS, widths
-            )
+            tried, own_room = with_ramps(self.plain, self.data, ramps), room * _SHARE_WITH_RAMPS
+            layout = self._widest(tried, deep.layers, deep.activation, own_room, widths)
             if tried.ramps and layout.sizes[1] >= 16:
                 encoding, room = tried, room - layout.length
-                candidates = [
-                    self._candidate("with ramps", layout, ADAM, self._sized(deep.with_ramps))
-                ]
+                ramped = [self._candidate("with ramps", layout, ADAM, deep.with_ramps)]
                 break
         layout = self._widest(self.plain, deep.layers, deep.activation, room, widths)
-        return encoding, [
-            self._candidate("plain", layout, ADAM, self._sized(deep.plain)),
-            *candidates,
-        ]
+        plain = self._candidate("plain", layout, ADAM, deep.plain)
+        return encoding, [replace(plain, reserve=self._steep(deep, layout)), *ramped]
+
+    def _steep(self, deep: Deep, plain: Layout) -> Candidate | None:
+        """It is no larger than the plain network. Only with few inputs do cases show detail."""
+        if self.plain.plain_inputs > _MOST_STEEP_INPUTS or s.ACTIVATIONS in self.settings:
+            return None
+        widths = range(_NARROWEST, min(plain.sizes[1], 28) + 1, 4)
+        layout = self._widest(self.plain, 3, deep.steep_activation, plain.length, widths)
+        # Its held-out error rises before it falls, so that must not end the run.
+        candidate = self._candidate("steep", layout, ADAM, deep.steep, stops_early=False)
+        return replace(candidate, steepness=_STEEPNESS)
 
     def _allows_ramps(self) -> bool:
         """Ramps would bend a network that the user has asked to be linear."""
         given = self.settings.given(s.ACTIVATIONS)
         is_linear = given is not None and all(isinstance(each, Linear) for each in given)
         return not (is_linear or self.plain.unit_length)
-
-    def _sized(self, leanings: Leanings) -> Leanings:
-        """More cases call for more steps, and need less restraint."""
-        plenty = math.sqrt(self.cases / 500)
-        ease = max(plenty, 1)
-        return replace(
-            leanings,
-            steps=round((leanings.steps or 0) * max(plenty, 0.6) ** 0.6),
-            weight_decay=round(leanings.weight_decay / ease, 3),
-            pruning=leanings.pruning / ease,
-            smoothing=leanings.smoothing / ease * isinstance(self.output, Softmax),
-        )
 
     def _widest(
         self, encoding: Encoding, depth: int, hidden: Activation, weights: float, widths: range
@@ -174,10 +151,17 @@ class Chooser:
         return [layouts[0], *(each for each in layouts if each.length <= weights)][-1]
 
     def _candidate(
-        self, name: str, layout: Layout, method: Method, leanings: Leanings
+        self,
+        name: str,
+        layout: Layout,
+        method: Method,
+        defaults: Defaults,
+        stops_early: bool = True,
     ) -> Candidate:
         design.refuse_too_large(layout, self.settings.get(s.COMMITTEE, FOLDS), self.settings)
         is_asked_for = self.data.validation is not None and bool(self.data.validation.any())
-        validates = is_asked_for or not (common.EPOCHS in self.settings or leanings.bayesian)
-        recipe = choose_recipe(method, self.cases, self.settings, validates, leanings)
+        may_stop = stops_early and common.EPOCHS not in self.settings and not defaults.bayesian
+        recipe = choose_recipe(
+            method, self.cases, self.settings, is_asked_for or may_stop, defaults
+        )
         return Candidate(name, layout, recipe)

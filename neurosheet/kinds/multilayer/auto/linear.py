@@ -14,7 +14,7 @@ from neurosheet.engine.stopping import Reading, StopReason
 from neurosheet.engine.training import Observer
 from neurosheet.kinds.conditioning import Conditioning
 from neurosheet.kinds.multilayer.auto.trials import Trial, calibrated, held_out_outputs
-from neurosheet.kinds.multilayer.fitting import Lesson, Rows
+from neurosheet.kinds.multilayer.fitting import Problem, Rows
 
 _DECAYS = (2_000, 100, 20, 4, 1, 0.2, 0.03, 0.003, 1e-6)  # each is divided by the number of cases
 
@@ -26,7 +26,7 @@ def is_solvable(output: Activation, loss: Loss) -> bool:
 
 
 def try_linear(
-    lesson: Lesson,
+    problem: Problem,
     output: Activation,
     rows: Rows,
     final: Integers,
@@ -34,9 +34,9 @@ def try_linear(
     observer: Observer,
 ) -> Trial:
     """A member is solved for each fold, and one more on the `final` cases, which is kept."""
-    encoding, targets = lesson.encoding, lesson.targets
+    encoding, targets = problem.encoding, problem.targets
     layout = Layout.chain(encoding.plain_inputs, [encoding.outputs], [output])
-    inputs = lesson.inputs[:, : layout.inputs]
+    inputs = problem.inputs[:, : layout.inputs]
     conditioning = Conditioning.fit(encoding, inputs, targets, layout)
     counts = np.zeros((len(rows.learning) + 1, len(inputs)))
     for member, own in enumerate([*rows.learning, final]):
@@ -48,36 +48,28 @@ def try_linear(
         output,
         observer.wants_stop,
     )
-    expected, tried = targets[np.concatenate(rows.validation)], []
-    for each in _decays_to_try(lesson, decay):
-        network = conditioning.fold_into(
-            Network(layout, solver.solve(each).reshape(len(counts), -1))
-        )
-        on_folds, kept = (
-            Network(layout, network.weights[:-1]),
-            Network(layout, network.weights[-1:]),
-        )
-        held_out = held_out_outputs(on_folds, lesson, rows)
+    expected, tried = targets[rows.held_out], []
+    for each in _decays_to_try(problem, decay):
+        solved = Network(layout, solver.solve(each).reshape(len(counts), -1))
+        weights = conditioning.fold_into(solved).weights
+        on_folds, kept = Network(layout, weights[:-1]), Network(layout, weights[-1:])
+        held_out = held_out_outputs(on_folds, problem, rows)
         tried.append((float(np.mean((held_out - expected) ** 2)), on_folds, kept, held_out))
         if solver.was_stopped or tried[-1][0] > 1.03 * min(error for error, *_ in tried):
             break
     _, on_folds, kept, held_out = min(tried, key=lambda each: each[0])
-    validation_error = float(lesson.loss.error(held_out.T[None], expected.T[None], output)[0])
+    validation_error = float(problem.loss.error(held_out.T[None], expected.T[None], output)[0])
     reason = StopReason.INTERRUPTED if solver.was_stopped else StopReason.SOLVED
-    history = _history(
-        Objective(kept, lesson.loss),
-        Cases.of(inputs[final], targets[final]),
-        validation_error,
-        reason,
-    )
-    return calibrated(Trial("linear", kept, history, held_out), on_folds, lesson, rows)
+    cases = Cases.of(inputs[final], targets[final])
+    history = _history(Objective(kept, problem.loss), cases, validation_error, reason)
+    return calibrated(Trial(None, kept, history, held_out), on_folds, problem, rows)
 
 
-def _decays_to_try(lesson: Lesson, given: float | None) -> list[float]:
+def _decays_to_try(problem: Problem, given: float | None) -> list[float]:
     if given is None:
-        return [each / len(lesson.inputs) for each in _DECAYS]
+        return [each / len(problem.inputs) for each in _DECAYS]
     # The solver's error is half of a sum over the outputs, where ours is a mean.
-    to_solver = lesson.encoding.outputs / 2 if isinstance(lesson.loss, SquaredError) else 1
+    to_solver = problem.encoding.outputs / 2 if isinstance(problem.loss, SquaredError) else 1
     return [given * to_solver + 1e-12]
 
 

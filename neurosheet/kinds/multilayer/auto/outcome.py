@@ -14,7 +14,7 @@ from neurosheet.engine.losses import CrossEntropy
 from neurosheet.kinds.multilayer import account
 from neurosheet.kinds.multilayer import settings as s
 from neurosheet.kinds.multilayer.auto.trials import Trial
-from neurosheet.kinds.multilayer.fitting import Lesson
+from neurosheet.kinds.multilayer.fitting import Problem
 from neurosheet.model.blending import best_sharpness
 from neurosheet.model.fitted import Tried
 from neurosheet.model.model import Member, Model
@@ -26,7 +26,7 @@ ADVICE = (
 )
 
 
-def average(trials: Sequence[Trial], lesson: Lesson, truth: Floats) -> tuple[Model, list[Floats]]:
+def average(trials: Sequence[Trial], problem: Problem, truth: Floats) -> tuple[Model, list[Floats]]:
     """The model made of these trials, and its held-out answers for each target."""
     members = tuple(
         Member(network, trial.share / trial.network.members)
@@ -34,11 +34,11 @@ def average(trials: Sequence[Trial], lesson: Lesson, truth: Floats) -> tuple[Mod
         for network in trial.network.separate()
     )
     blend = np.sum([trial.share * trial.held_out for trial in trials], axis=0)
-    encoding = lesson.encoding
+    encoding = problem.encoding
     if all(trial.network.layout.inputs == encoding.plain_inputs for trial in trials):
         encoding = replace(encoding, ramps=())
     # A trial by cross-entropy is calibrated already, but an average is more timid than its parts.
-    is_calibrated = len(trials) == 1 and isinstance(lesson.loss, CrossEntropy)
+    is_calibrated = len(trials) == 1 and isinstance(problem.loss, CrossEntropy)
     if not is_calibrated and [target.is_category for target in encoding.targets] == [True]:
         (probabilities,) = encoding.decode(blend)
         is_right = truth == truth.max(axis=1, keepdims=True)
@@ -49,11 +49,12 @@ def average(trials: Sequence[Trial], lesson: Lesson, truth: Floats) -> tuple[Mod
 def as_tried(trial: Trial, encoding: Encoding, actual: Floats) -> Tried:
     """Its row in the table of what was tried."""
     name, layout = "Linear model", trial.network.layout
-    if trial.recipe is not None:
+    if candidate := trial.candidate:
         shape = f"{account.shape(layout)} {layout.layers[0].activation}"
-        name = f"{trial.network.members} × {shape} ({trial.name}), by {trial.recipe.method.name}"
+        method = candidate.recipe.method.name
+        name = f"{trial.network.members} × {shape} ({candidate.name}), by {method}"
     scores = score(actual, encoding.decode(trial.held_out)[0])
-    return Tried(name, trial.weights, scores, trial.share)
+    return Tried(name, trial.network.weight_count, scores, trial.share)
 
 
 def why(tried: int, has_validation_rows: bool, settings: Settings) -> str:
@@ -69,7 +70,10 @@ def why(tried: int, has_validation_rows: bool, settings: Settings) -> str:
 
 
 def in_force(trials: Sequence[Trial]) -> dict[Setting[Any], object]:
-    recipes = [t.recipe.in_force() if t.recipe else {s.METHOD: "solved directly"} for t in trials]
+    recipes = [
+        t.candidate.recipe.in_force() if t.candidate else {s.METHOD: "solved directly"}
+        for t in trials
+    ]
     settings = dict.fromkeys(setting for recipe in recipes for setting in recipe)
     return {
         setting: "; ".join(dict.fromkeys(as_text(r[setting]) for r in recipes if setting in r))
