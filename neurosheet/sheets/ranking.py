@@ -22,7 +22,7 @@ _NOTE_WIDTH = 62
 
 
 def shown_error(ranking: Ranking, error: float | None) -> str:
-    return "" if error is None else f"{error:.1%}" if ranking.is_share else figure(error)
+    return "" if error is None else style.percent(error) if ranking.is_share else figure(error)
 
 
 def verdict(ranking: Ranking) -> str:

@@ -36,6 +36,11 @@ def header_over(style: Style) -> Style:
     return replace(HEADER, align=style.align, indent=style.indent)
 
 
+def percent(share: float) -> str:
+    """For a sentence, rounded as `PERCENT` is in a table: a half goes up, not to the even digit."""
+    return f"{share * (1 + 1e-15):.1%}"
+
+
 def number_like(values: Floats) -> Style:
     """Enough decimals to show the spread of these values to about three digits."""
     finite = values[np.isfinite(values)]

@@ -72,14 +72,15 @@ def test_users_text_stays_text_and_missing_glyphs_are_silent(tmp_path):
 
 
 def test_pictures_replace_those_of_an_earlier_run_and_nothing_else(book, tmp_path):
-    folder = write_report(book, tmp_path / "pictures")
-    (surface,) = folder.glob("*surface.png")
-    assert len(Image.open(surface).getcolors(1 << 24)) > 100
-    (mine := folder / "a report 99 mine.png").write_bytes(b"mine")
     workbook = openpyxl.load_workbook(book)
     for name in set(workbook.sheetnames) - {"Weights"}:
         del workbook[name]
     workbook.save(book)
+    folder = write_report(book, tmp_path / "pictures")
+    (surface,) = folder.glob("*surface.png")
+    assert len(Image.open(surface).getcolors(1 << 24)) > 100
+    (mine := folder / "a report 99 mine.png").write_bytes(b"mine")
+    shutil.copy(surface, folder / "a report 04 of an earlier run.png")
     write_report(book, folder)
     ours = ["01 page", "02 y predicted surface", "03 Network 2-4-1"]
     expected = [*(f"a report {name}.png" for name in ours), mine.name]

@@ -121,6 +121,7 @@ def test_a_class_that_the_test_rows_lack_gets_a_note():
         (curve(), {"linear": (5, 5), "tanh": (2, 1)}, ["tanh does best", "may well help"]),
         (curve(), {"tanh": (1.01, 1)}, ["tanh gets an RMSE of 1.", "unlikely to help"]),
         (patients(), {"relu": (0.9, 0.9), "tanh": (0.5, 0.895)}, ["relu does", "tanh is about as"]),
+        (patients(), {"tanh": (0.5, 13 / 16)}, ["81.3% right"]),  # as the table rounds it
     ],
 )
 def test_the_learning_curve_is_drawn_and_read_out(table, scores, sentences):

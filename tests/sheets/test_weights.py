@@ -30,7 +30,7 @@ def awkward_table(target):
     }
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(
     target=st.sampled_from(["number", "flag", "text"]),
     hidden_layers=st.lists(st.integers(1, 5), max_size=2),

@@ -63,7 +63,7 @@ def _finding(curves: dict[str, Points], is_accuracy: bool) -> str:
         return score > other + _ACCURACY_STEP if is_accuracy else score < other * (1 - _RMSE_STEP)
 
     def shown(score: float) -> str:
-        return f"{score:.1%} right" if is_accuracy else f"an RMSE of {figure(score)}"
+        return f"{style.percent(score)} right" if is_accuracy else f"an RMSE of {figure(score)}"
 
     pick_best = max if is_accuracy else min
     final = {name: max(points)[2] for name, points in curves.items()}

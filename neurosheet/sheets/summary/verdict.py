@@ -7,6 +7,7 @@ from neurosheet.engine.stopping import StopReason
 from neurosheet.model.judgement import Judgement
 from neurosheet.model.result import Result
 from neurosheet.model.showing import Showing
+from neurosheet.sheets import style
 
 _MOST_TARGETS = 3  # More are left to the table of scores.
 
@@ -99,16 +100,16 @@ def _how_good(result: Result) -> str:
 
 def _in_words(showing: Showing) -> str:
     if showing.is_classes:
-        return f"gets {showing.headline:.1%} right"
+        return f"gets {style.percent(showing.headline)} right"
     error = f"is typically off by {figure(showing.headline)} (RMSE)"
     if (explained := showing.scores.get("r2", 0)) <= 0:
         return error
-    share = f"{explained:.1%}" if explained <= 0.999 else "over 99.9%"
+    share = style.percent(explained) if explained <= 0.999 else "over 99.9%"
     return f"{error} and explains {share} of the variation"
 
 
 def _score_text(showing: Showing, value: float) -> str:
-    return f"{value:.1%}" if showing.is_classes else figure(value)
+    return style.percent(value) if showing.is_classes else figure(value)
 
 
 def _headline(showing: Showing) -> str:
