@@ -4,6 +4,8 @@ import os
 import sys
 from pathlib import Path
 
+RUN_SETUP = "Run: neurosheet setup"
+
 
 def python_problem(python: str) -> str | None:
     if not os.path.isfile(python):  # noqa: PTH113  (Path.is_file raises for a closed folder.)

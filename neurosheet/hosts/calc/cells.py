@@ -2,19 +2,23 @@
 
 import datetime
 import math
+from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from neurosheet.core.cells import UNCALCULATED, Area, ErrorValue, Moment
 from neurosheet.core.page import Block, Content, Formula, Style, Values
 from neurosheet.hosts.calc.formulas import to_calc
 from neurosheet.hosts.xlsx.values import dated, error_text, plain, serial, storable
 
+Column = list[float | str] | str  # A text is the bytes of its numbers, in base 64.
 Entry = tuple[float | str, bool, Style]  # what is entered, whether it is a formula, and its look
 _DAY_ZERO_OF_FILES = datetime.datetime(1899, 12, 30)
 
@@ -24,48 +28,55 @@ def corners(areas: Iterable[Area]) -> list[tuple[int, int, int, int]]:
 
 
 class Cells:
+    """Each call to Calc is slow, so a run down one column joins a like run on its left."""
+
     def __init__(self, blocks: Iterable[Block], day_zero: datetime.datetime) -> None:
         self._days_before_zero = (day_zero - _DAY_ZERO_OF_FILES).days
-        self._pieces: list[dict[str, Any]] = []
-        self._styles: dict[Style, list[Area]] = defaultdict(list)
+        # Both are found by the top, bottom and right of the rectangle so far.
+        self._columns: dict[tuple[int, int, int, bool], list[Column]] = {}
+        self._lefts: dict[Style, dict[tuple[int, int, int], int]] = defaultdict(dict)
         for block in blocks:
             self._add_block(block)
 
     def json(self) -> dict[str, Any]:
-        styles = [(asdict(style), corners(areas)) for style, areas in self._styles.items()]
-        return {"pieces": self._pieces, "styles": styles}
+        pieces = [
+            {
+                "area": (top, right - len(columns) + 1, bottom, right),
+                "columns": columns,
+                "are_formulas": are_formulas,
+            }
+            for (top, bottom, right, are_formulas), columns in self._columns.items()
+        ]
+        styles = [
+            (asdict(style), [(top, left, end, right) for (top, end, right), left in lefts.items()])
+            for style, lefts in self._lefts.items()
+        ]
+        return {"pieces": pieces, "styles": styles}
 
     def _add_block(self, block: Block) -> None:
         for n, (values, style) in enumerate(zip(block.columns, block.styles, strict=True)):
             top, left = block.top, block.left + n * block.span
-            if numbers := _numbers(values):
-                self._add(top, left, numbers, False, style, block.span)
-                continue
-            entries = (self._entry(plain(value), style) for value in values)
-            for (are_formulas, look), run in groupby(entries, lambda entry: entry[1:]):
-                entered = [entry[0] for entry in run]
-                self._add(top, left, entered, are_formulas, look, block.span)
-                top += len(entered)
+            for column, height, are_formulas, look in self._runs(values, style):
+                bottom, lefts = top + height - 1, self._lefts[look]
+                lefts[top, bottom, left + block.span - 1] = lefts.pop((top, bottom, left - 1), left)
+                columns = self._columns.pop((top, bottom, left - 1, are_formulas), [])
+                columns.append(column)
+                self._columns[top, bottom, left, are_formulas] = columns
+                top += height
 
-    def _add(
-        self, top: int, left: int, values: list[Any], are_formulas: bool, style: Style, span: int
-    ) -> None:
-        """A run of one column. It joins the run on its left if it can: each piece costs a call."""
-        bottom, areas = top + len(values) - 1, self._styles[style]
-        if areas and (areas[-1].top, areas[-1].bottom, areas[-1].right) == (top, bottom, left - 1):
-            areas[-1] = replace(areas[-1], right=left + span - 1)
-        else:
-            areas.append(Area(top, left, bottom, left + span - 1))
-        last = self._pieces[-1] if self._pieces else {"area": [], "are_formulas": None}
-        area = last["area"]
-        if (area[:1] + area[2:], last["are_formulas"]) == ([top, bottom, left - 1], are_formulas):
-            area[3] = left
-            last["columns"].append(values)
-        else:
-            area = [top, left, bottom, left]
-            self._pieces.append({"area": area, "columns": [values], "are_formulas": are_formulas})
+    def _runs(self, values: Values, style: Style) -> Iterator[tuple[Column, int, bool, Style]]:
+        """Each stretch of like cells: its entries, its height, if they are formulas, its look."""
+        if isinstance(values, np.ndarray) and _has_only_numbers(values):
+            yield _packed(values), len(values), False, style
+            return
+        entries = (self._entry(plain(value), style) for value in values)
+        for (are_formulas, look), run in groupby(entries, itemgetter(1, 2)):
+            entered = [entry[0] for entry in run]
+            yield entered, len(entered), are_formulas, look
 
     def _entry(self, value: Content, style: Style) -> Entry:
+        if isinstance(value, float) and math.isfinite(value):
+            return value, False, style
         if isinstance(value, str):
             return storable(value), False, style
         if isinstance(value, Formula):
@@ -88,12 +99,15 @@ class Cells:
         return number, False, dated(style, moment)
 
 
-def _numbers(values: Values) -> list[float | str] | None:
-    """An array of numbers and blanks needs no look at each value."""
-    if not isinstance(values, np.ndarray) or values.dtype.kind not in "fiu":
-        return None
-    if np.isinf(values).any():
-        return None
-    cells = values.astype(float).astype(object)
-    cells[np.isnan(values)] = ""
+def _has_only_numbers(values: NDArray[Any]) -> bool:
+    """Or blanks. Such an array needs no look at each value."""
+    return values.dtype.kind in "fiu" and not np.isinf(values).any()
+
+
+def _packed(numbers: NDArray[Any]) -> Column:
+    """A column with no blanks goes as bytes, many times quicker than as digits."""
+    if not np.isnan(numbers).any():
+        return b64encode(numbers.astype(float).tobytes()).decode()
+    cells = numbers.astype(float).astype(object)
+    cells[np.isnan(numbers)] = ""
     return list(cells)

@@ -7,15 +7,22 @@ import re
 
 _TEXT = r'"(?:[^"]|"")*"'
 _SHEET = r"'(?:[^']|'')+'"
-_US = re.compile(rf"{_TEXT}|(?P<sheet>{_SHEET}|(?<!\#)\b[^\W\d][\w.]*)!|_xlfn\.|[,;]")
+_QUOTED = re.compile(r"""("[^"]*"|'[^']*')""")
+_US = re.compile(rf"{_TEXT}|(?P<sheet>{_SHEET}|(?<!\#)\b[^\W\d][\w.]*+)!")
 _CELL = r"\$?(?:[A-Z]{1,3}\$?\d+\b(?!\()|[A-Z]{1,3}:|\d+:|\#REF!)"
 _CALC = re.compile(rf"{_TEXT}|\$?(?P<sheet>{_SHEET}|\b[^\W\d]\w*)\.(?={_CELL})|[;|]")
-_TO_CALC = {",": ";", ";": "|", "_xlfn.": ""}
 _TO_US = {";": ",", "|": ";"}
 
 
 def to_calc(formula: str) -> str:
-    return _US.sub(lambda m: f"${m['sheet']}." if m["sheet"] else _TO_CALC.get(m[0], m[0]), formula)
+    if "!" in formula:
+        formula = _US.sub(lambda m: f"${m['sheet']}." if m["sheet"] else m[0], formula)
+    parts = _QUOTED.split(formula)
+    parts[::2] = [
+        unquoted.replace(";", "|").replace(",", ";").replace("_xlfn.", "")
+        for unquoted in parts[::2]
+    ]
+    return "".join(parts)
 
 
 def to_us(formula: str) -> str:

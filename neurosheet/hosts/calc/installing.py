@@ -14,10 +14,9 @@ from urllib.request import url2pathname
 
 from neurosheet.core.errors import NeurosheetError
 from neurosheet.hosts.calc.extension import IDENTIFIER, build_extension
-from neurosheet.hosts.interpreter import python_problem
+from neurosheet.hosts.interpreter import RUN_SETUP, python_problem
 
 _SECONDS = 120
-_RUN_SETUP = "Run: neurosheet setup"
 _NOTHING_TO_REMOVE = "The extension is not installed, so there is nothing to remove."
 _LISTED = re.compile(
     rf"^Identifier: {re.escape(IDENTIFIER)}\s.*?"
@@ -46,14 +45,14 @@ class Extension:
     def check(self) -> str:
         self._check_python_support()
         if (listed := _LISTED.search(self._run("list"))) is None:
-            raise NeurosheetError(f"The extension is not installed. {_RUN_SETUP}")
+            raise NeurosheetError(f"The extension is not installed. {RUN_SETUP}")
         if listed["is_on"] != "yes":
             raise NeurosheetError(
                 "The extension is turned off. Enable neurosheet under Tools > Extensions."
             )
         folder = self._profile / "user/uno_packages/cache" / unquote(listed["folder"])
         if problem := _files_problem(folder):
-            raise NeurosheetError(f"{problem} {_RUN_SETUP}")
+            raise NeurosheetError(f"{problem} {RUN_SETUP}")
         return f"Ready. The buttons start {sys.executable}."
 
     def remove(self) -> str:
@@ -68,7 +67,7 @@ class Extension:
             raise NeurosheetError(
                 "Its Python scripting support is missing. Install python3-uno (Debian, Ubuntu) or "
                 "libreoffice-pyuno (Fedora, openSUSE), or elsewhere install LibreOffice again "
-                f"with all of its parts. Then {_RUN_SETUP.lower()}"
+                f"with all of its parts. Then {RUN_SETUP.lower()}"
             )
 
     def _check_usable(self) -> None:
@@ -116,7 +115,7 @@ class Sandboxed:
         raise NeurosheetError(
             f"This is a {self._kind} build, which cannot start programs outside its sandbox, so "
             "the buttons cannot work in it. Install LibreOffice from your system's own packages "
-            f"or from libreoffice.org, then {_RUN_SETUP.lower()}"
+            f"or from libreoffice.org, then {RUN_SETUP.lower()}"
         )
 
     install = check

@@ -1,7 +1,6 @@
 """Describes a page to the extension, in plain values."""
 
-import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from itertools import groupby
 from typing import Any
@@ -9,26 +8,23 @@ from typing import Any
 import numpy as np
 
 from neurosheet.core.cells import Area
-from neurosheet.core.page import Axis, Chart, DropDown, Page, Series, Shading
+from neurosheet.core.page import Axis, Chart, DropDown, Page, Series, Shading, Style
 from neurosheet.hosts.calc.cells import Cells, corners
 from neurosheet.hosts.calc.formulas import to_calc
+from neurosheet.hosts.chart_rules import axis_limits, chart_name, drawn_kind, point_size
 from neurosheet.hosts.live import Drawing
-from neurosheet.hosts.marks.areas import full_reference, runs, size
+from neurosheet.hosts.marks.areas import full_reference, runs
 from neurosheet.hosts.marks.marker import Marker
 
 Json = dict[str, Any]
-_MANY_POINTS = 1_000
 _ROW_PIXELS, _ROW_POINTS = 20, 15.0
-
-
-def chart_name(key: str) -> str:
-    return f"neurosheet {key}"
 
 
 def page_json(drawing: Drawing, cells: Cells) -> Json:
     page, old = drawing.page, drawing.old or Marker()
     blocks = [block.area for block in page.blocks if not block.offered]
-    rows = (range(area.top, area.bottom + 1) for area in {*blocks, *drawing.old_cells})
+    rows = _rows({*blocks, *drawing.old_cells})
+    heights = _under_charts(page) | page.heights
     merging = [block.area for block in page.blocks if block.span > 1]
     charts = zip(page.charts, drawing.chart_keys, strict=True)
     return cells.json() | {
@@ -49,9 +45,10 @@ def page_json(drawing: Drawing, cells: Cells) -> Json:
             for area in merging
             for row in range(area.top, area.bottom + 1)
         ],
-        "rows": runs(set().union(*rows)),
+        "rows": runs(rows),
+        "measured_rows": runs(_rows_to_measure(page, rows) - heights.keys()),
         "widths": _equal_runs(page.widths),
-        "heights": _equal_runs(_under_charts(page) | page.heights),
+        "heights": _equal_runs(heights),
         "charts": [_chart(chart, key, page.name) for chart, key in charts],
         "shadings": [_shading(each) for each in page.shadings if each.areas],
         "drop_downs": [_drop_down(each, page.name) for each in page.drop_downs],
@@ -63,6 +60,24 @@ def page_json(drawing: Drawing, cells: Cells) -> Json:
         "gridlines": page.gridlines,
         "tab_color": page.tab_color,
     }
+
+
+def _rows(areas: Iterable[Area]) -> set[int]:
+    return {row for area in areas for row in range(area.top, area.bottom + 1)}
+
+
+def _rows_to_measure(page: Page, rows: set[int]) -> set[int]:
+    """Measuring a row is slow, and calculates its formulas. Most are fine at the usual height.
+
+    Those above a chart are measured now, or Calc would do so later and move them under it.
+    """
+    tall = (
+        block.area
+        for block in page.blocks
+        if any(style.wrap or style.size > Style.size for style in block.styles)
+    )
+    lowest = max((chart.top for chart in page.charts), default=0)
+    return _rows(tall) | rows.intersection(range(lowest))
 
 
 def _under_charts(page: Page) -> dict[int, float]:
@@ -93,11 +108,10 @@ def _drop_down(drop_down: DropDown, sheet: str) -> tuple[tuple[int, ...], str]:
 
 
 def _chart(chart: Chart, key: str, sheet: str) -> Json:
-    has_bars = chart.kind == "scatter" and any(each.look == "bars" for each in chart.series)
     return asdict(chart) | {
         "name": chart_name(key),
         "title": " ".join(chart.title.split()),
-        "kind": "columns" if has_bars else chart.kind,
+        "kind": drawn_kind(chart),
         "x_axis": _axis(chart.x_axis),
         "y_axis": _axis(chart.y_axis),
         "series": [_series(series, sheet) for series in chart.series],
@@ -105,16 +119,10 @@ def _chart(chart: Chart, key: str, sheet: str) -> Json:
 
 
 def _axis(axis: Axis) -> Json:
-    def limit(value: float | None) -> float | None:
-        if value is None or not math.isfinite(value) or (axis.logarithmic and value <= 0):
-            return None
-        return float(value)
-
-    title = " ".join(axis.title.split())
-    return asdict(axis) | {"title": title, "low": limit(axis.low), "high": limit(axis.high)}
+    low, high = axis_limits(axis)
+    return asdict(axis) | {"title": " ".join(axis.title.split()), "low": low, "high": high}
 
 
 def _series(series: Series, sheet: str) -> Json:
-    small = 3 if max(size(series.y)) > _MANY_POINTS else 5
     x, y = (to_calc(full_reference(area, sheet)) for area in (series.x, series.y))
-    return asdict(series) | {"x": x, "y": y, "point_size": small if series.look == "points" else 9}
+    return asdict(series) | {"x": x, "y": y, "point_size": point_size(series)}

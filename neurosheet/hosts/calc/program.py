@@ -13,8 +13,9 @@ from neurosheet.core.page import Page
 from neurosheet.hosts.calc.cells import Cells, corners
 from neurosheet.hosts.calc.formulas import to_us
 from neurosheet.hosts.calc.grids import grid_of
-from neurosheet.hosts.calc.pages import Json, chart_name, page_json
+from neurosheet.hosts.calc.pages import Json, page_json
 from neurosheet.hosts.calc.pipe import Pipe
+from neurosheet.hosts.chart_rules import chart_name, our_charts
 from neurosheet.hosts.files.fills import fills_of
 from neurosheet.hosts.live import Drawing, OpenSheet
 from neurosheet.hosts.live.offered import blocks_to_write
@@ -58,9 +59,10 @@ class Calc:
         return {(row, column): to_us(formula[1:]) for row, column, formula in filled}
 
     def draw(self, drawings: Sequence[Drawing], show: str | None) -> None:
-        names = {sheet.name: sheet.names for sheet in self.sheets()}
-        pages = [self._page(each, names.get(each.page.name, {})) for each in drawings]
-        self._pipe.ask("draw", pages=pages, show=show)
+        self._pipe.ask("draw", pages=self._pages(drawings), show=show)
+
+    def set_fallback(self, drawings: Sequence[Drawing]) -> None:
+        self._pipe.ask("set_fallback", pages=self._pages(drawings))
 
     def refresh(self, page: Page) -> None:
         self._pipe.ask("write", name=page.name, page=Cells(page.blocks, self._day_zero).json())
@@ -82,6 +84,10 @@ class Calc:
     def enter(self, page: Page) -> None:
         self.refresh(page)
 
+    def _pages(self, drawings: Sequence[Drawing]) -> list[Json]:
+        names = {sheet.name: sheet.names for sheet in self.sheets()}
+        return [self._page(each, names.get(each.page.name, {})) for each in drawings]
+
     def _page(self, drawing: Drawing, names: Mapping[str, str]) -> Json:
         page, old = drawing.page, drawing.old
         is_shared = old and any(block.offered for block in page.blocks)
@@ -89,21 +95,17 @@ class Calc:
         described = page_json(drawing, Cells(blocks_to_write(page, set(typed)), self._day_zero))
         described["old"] |= {
             "names": [name for name in names if name.startswith(NAME_PREFIX)],
-            "charts": list(self._charts(page.name, old.details("chart"))) if old else [],
+            "charts": self._charts(page.name, old.details("chart")) if old else [],
         }
         return described
 
-    def _charts(self, sheet: str, keys: Sequence[str]) -> Iterator[str]:
-        """One chart for each key, so that a copy which the user made of it stays."""
-        charts = (
-            self._pipe.ask("charts", name=sheet, known=[*map(chart_name, keys)]) if keys else []
-        )
-        for key in keys:
-            # The name outlasts a change of title; the titles outlast programs that drop names.
-            named = [chart for chart in charts if chart["name"] == chart_name(key)]
-            for chart in (named or [chart for chart in charts if _key(chart) == key])[:1]:
-                charts.remove(chart)
-                yield chart["id"]
+    def _charts(self, sheet: str, keys: Sequence[str]) -> list[str]:
+        """Calc's identifiers of our charts."""
+        if not keys:
+            return []
+        charts = self._pipe.ask("charts", name=sheet, known=[*map(chart_name, keys)])
+        named = ((chart["name"], chart) for chart in charts)
+        return [chart["id"] for chart in our_charts(keys, named, _key)]
 
 
 def _key(chart: Json) -> str:

@@ -1,6 +1,5 @@
 """Swaps our charts on a sheet. The user's stay."""
 
-import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,32 +7,29 @@ import xlwings as xw
 
 from neurosheet.core.cells import Area
 from neurosheet.core.page import Axis, Chart, Series
+from neurosheet.hosts.chart_rules import axis_limits, chart_name, drawn_kind, our_charts, point_size
 from neurosheet.hosts.excel import native
 from neurosheet.hosts.excel.calls import optional
 from neurosheet.hosts.excel.native import Term
-from neurosheet.hosts.marks.areas import reference, size
+from neurosheet.hosts.marks.areas import reference
 from neurosheet.hosts.marks.marker import chart_key_from
 
 _TYPES = {"scatter": "xy_scatter", "columns": "column_clustered", "bars": "bar_clustered"}
 _POINTS_PER_PIXEL = 0.75
 _GRID_LINE = "#E9ECF0"
-_MANY_POINTS = 1_000
 
 
 def remove_charts(book: xw.Book, sheet: xw.Sheet, keys: Iterable[str]) -> None:
-    """One chart for each key, so that a copy which the user made of it stays."""
-    for key in keys:
+    for key in keys:  # Excel finds a chart by its position, which each deletion changes.
         with optional(book):
-            charts = list(sheet.charts)
-            # The name outlasts a change of title; the titles outlast programs that drop names.
-            named = [chart for chart in charts if chart.name == _name(key)]
-            for chart in (named or [chart for chart in charts if _key(book, chart) == key])[:1]:
+            named = ((chart.name, chart) for chart in sheet.charts)
+            for chart in our_charts([key], named, lambda each: _key(book, each)):
                 chart.delete()
 
 
 def add_chart(book: xw.Book, sheet: xw.Sheet, chart: Chart, key: str) -> None:
-    has_bars = chart.kind != "scatter" or any(each.look == "bars" for each in chart.series)
-    kind = "columns" if has_bars and chart.kind == "scatter" else chart.kind
+    kind = drawn_kind(chart)
+    has_bars = kind != "scatter"
     corner = sheet.range(reference(Area(chart.top, chart.left, chart.top, chart.left)))
     width, height = (pixels * _POINTS_PER_PIXEL for pixels in (chart.width, chart.height))
     drawn = sheet.charts.add(corner.left, corner.top, width, height, style=None)
@@ -52,12 +48,8 @@ def add_chart(book: xw.Book, sheet: xw.Sheet, chart: Chart, key: str) -> None:
                 drawn.category_axis.set(reverse_order=True, crosses="maximum")
         _finish(drawn, chart)
     finally:  # Even half a chart must be found by the next run.
-        drawn.name = _name(key)
+        drawn.name = chart_name(key)
     native.call(drawn.api[0], Term.SEND_TO_BACK)  # where it hides nothing of the user's
-
-
-def _name(key: str) -> str:
-    return f"neurosheet {key}"
 
 
 def _key(book: xw.Book, chart: xw.Chart) -> str | None:
@@ -93,10 +85,9 @@ def _style_series(target: Any, series: Series, has_bars: bool) -> None:
         if series.look == "dashes":
             native.put(target.api, Term.LINE_STYLE, Term.DASHES)
     else:
-        points = 3 if max(size(series.y)) > _MANY_POINTS else 5
         target.set(
             marker_style="circle",
-            marker_size=points if series.look == "points" else 9,
+            marker_size=point_size(series),
             marker_foreground_color=series.color,
             marker_background_color=series.color,
         )
@@ -108,9 +99,11 @@ def _set_axis(target: Any, axis: Axis, has_grid: bool) -> None:
     if axis.logarithmic:
         native.put(api, Term.SCALE, Term.LOGARITHMIC)
         target.crosses = "minimum"  # The other axis would cross it at 1.
-    for name, limit in (("minimum_scale", axis.low), ("maximum_scale", axis.high)):
-        if limit is not None and math.isfinite(limit) and (limit > 0 or not axis.logarithmic):
-            setattr(target, name, float(limit))
+    low, high = axis_limits(axis)
+    if low is not None:
+        target.minimum_scale = low
+    if high is not None:
+        target.maximum_scale = high
     if axis.number_format != "General":
         target.number_format = axis.number_format
     native.put(api, Term.LABELS, Term.AT_THE_EDGE)

@@ -19,10 +19,9 @@ from typing import Any
 import click
 
 from neurosheet.core.errors import NeurosheetError, raise_together
-from neurosheet.hosts.interpreter import python_problem
+from neurosheet.hosts.interpreter import RUN_SETUP, python_problem
 
 _ADD_IN = "xlwings.xlam"
-_RUN_SETUP = "Run: neurosheet setup"
 
 
 class OurFiles:
@@ -140,22 +139,22 @@ class AddIn:
 
     def _copy_problem(self, path: Path, content: bytes) -> str | None:
         if not path.exists():
-            return f"{path.name} is not installed. {_RUN_SETUP}"
+            return f"{path.name} is not installed. {RUN_SETUP}"
         if _holds(path, content):
             return None
         problem = f"{path} is not that of xlwings {self._xlwings.__version__}, the version here."
         if self._ours.may_write(path):
-            return f"{problem} {_RUN_SETUP}"
+            return f"{problem} {RUN_SETUP}"
         return (
             f"{problem} It is yours, so it is left as it is. If nothing else needs that version, "
-            f"close Excel, delete the file, then {_RUN_SETUP.lower()}"
+            f"close Excel, delete the file, then {RUN_SETUP.lower()}"
         )
 
     def _configuration_problem(self) -> str | None:
         python = self._configured_python()
         problem = python_problem(python) if python else "xlwings is not told which Python to start."
         if problem is None or self._ours.may_write(self._configuration):
-            return problem and f"{problem} {_RUN_SETUP}"
+            return problem and f"{problem} {RUN_SETUP}"
         return (
             f"{problem} {self._configuration} is yours, so it is left as it is. On Excel's xlwings "
             f"tab, set Interpreter to {self._interpreter} and empty any Conda boxes; or install "

@@ -65,6 +65,9 @@ class Excel:
         self._sheets_expire = 0.0
         drawing.draw(self._book, drawings, show)
 
+    def set_fallback(self, drawings: Sequence[Drawing]) -> None:
+        """Nothing of neurosheet stays in Excel, so nobody could draw them."""
+
     def refresh(self, page: Page) -> None:
         with optional(self._book):
             sheet = self._book.sheets(page.name)

@@ -13,7 +13,13 @@ from neurosheet.core.host import SheetInfo
 from neurosheet.core.page import Page
 from neurosheet.hosts.live.program import Drawing, OpenSheet, Program
 from neurosheet.hosts.marks.areas import check_fits
-from neurosheet.hosts.marks.marker import Marker, key_of_chart, marker_names, read_marker
+from neurosheet.hosts.marks.marker import (
+    Marker,
+    key_of_chart,
+    marker_names,
+    name_taken,
+    read_marker,
+)
 from neurosheet.hosts.marks.ownership import our_areas
 
 
@@ -25,11 +31,8 @@ class OpenWorkbook:
         self.form = program if isinstance(program, Form) else None
         self.name, self.identity, self.path = program.name, program.identity, program.path
         self.read, self.fills, self.refresh = program.read, program.fills, program.refresh
-        self.wants_stop, self.show_status, self.tell = (
-            program.wants_stop,
-            program.show_status,
-            program.tell,
-        )
+        self.show_status, self.tell = program.show_status, program.tell
+        self.wants_stop = program.wants_stop
 
     def sheets(self) -> Sequence[SheetInfo]:
         return [
@@ -69,23 +72,11 @@ class OpenWorkbook:
 
     def write(self, pages: Sequence[Page], show: str | None = None) -> None:
         self.check_writable()
-        markers = {sheet.name.casefold(): marker for sheet, marker in self._marked()}
-        drawings = []
-        for n, page in enumerate(pages):
-            check_fits(page)
-            if (
-                old := markers.get(page.name.casefold())
-            ) is None and page.name.casefold() in markers:
-                raise NeurosheetError(
-                    f'A sheet of yours is called "{page.name}". Rename it, then try again.'
-                )
-            keys = list(map(key_of_chart, page.charts))
-            names = {} if page.handed_over else marker_names(page, keys)
-            old_cells = self._our_areas(page.name, old) if old else []
-            # Log is there from the first epoch on, and the tabs must still come in order.
-            later = (each.name for each in pages[n + 1 :] if each.name.casefold() in markers)
-            drawings.append(Drawing(page, old, old_cells, keys, names, next(later, None)))
-        self.program.draw(drawings, show)
+        self.program.draw(self._drawings(pages), show)
+
+    def set_fallback(self, page: Page) -> None:
+        """Have the program draw this page if the process ends before its next `write`."""
+        self.program.set_fallback(self._drawings([page]))
 
     def filled(self, sheet: str) -> Mapping[tuple[int, int], str]:
         return self.program.filled_outside(sheet, ())
@@ -98,6 +89,22 @@ class OpenWorkbook:
                 f'The sheet "{page.name}" is protected. Turn its protection off, then try again.'
             )
         self.program.enter(page)
+
+    def _drawings(self, pages: Sequence[Page]) -> list[Drawing]:
+        markers = {sheet.name.casefold(): marker for sheet, marker in self._marked()}
+        drawings = []
+        for n, page in enumerate(pages):
+            check_fits(page)
+            old = markers.get(page.name.casefold())
+            if old is None and page.name.casefold() in markers:
+                raise name_taken(page.name)
+            keys = list(map(key_of_chart, page.charts))
+            old_cells = self._our_areas(page.name, old) if old else []
+            # Log is there from the first epoch on, and the tabs must still come in order.
+            later = (each.name for each in pages[n + 1 :] if each.name.casefold() in markers)
+            names = marker_names(page, keys)
+            drawings.append(Drawing(page, old, old_cells, keys, names, next(later, None)))
+        return drawings
 
     def _foreign(self, sheet: str) -> Mapping[tuple[int, int], str]:
         marker = next((marker for each, marker in self._marked() if each.name == sheet), None)

@@ -67,7 +67,7 @@ def check_fits(page: Page) -> None:
     used = bounds(block.area for block in page.blocks)
     if used.bottom >= SHEET_ROWS or used.right >= SHEET_COLUMNS:
         raise NeurosheetError(
-            f"{page.name} would need {used.bottom + 1:,} rows and "
-            f"{used.right + 1:,} columns, and a "
-            f"sheet has {SHEET_ROWS:,} and {SHEET_COLUMNS:,}. Use less data or a smaller network."
+            f"{page.name} would need {used.bottom + 1:,} rows and {used.right + 1:,} columns, "
+            f"and a sheet has {SHEET_ROWS:,} and {SHEET_COLUMNS:,}. "
+            "Use less data or a smaller network."
         )

@@ -14,6 +14,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from neurosheet.core.cells import Area, column_letters, sheet_prefix
+from neurosheet.core.errors import NeurosheetError
 from neurosheet.core.page import Chart, Page
 from neurosheet.hosts.marks.areas import full_reference, parse_area, runs, size
 
@@ -66,6 +67,10 @@ def read_marker(sheet: str, names: Mapping[str, str]) -> Marker | None:
     return marker if marker.details("sheet") == [sheet] else None
 
 
+def name_taken(sheet: str) -> NeurosheetError:
+    return NeurosheetError(f'A sheet of yours is called "{sheet}". Rename it, then try again.')
+
+
 def _note(match: re.Match[str], sheet: str) -> Note:
     is_here = match["sheet"] in (sheet, "'" + sheet.replace("'", "''") + "'")
     area = parse_area(match["area"]) if is_here and "#" not in match["area"] else None
@@ -73,8 +78,8 @@ def _note(match: re.Match[str], sheet: str) -> Note:
 
 
 def marker_names(page: Page, chart_keys: Sequence[str]) -> dict[str, str]:
-    """The names, with their formulas, that mark a page's sheet."""
-    notes = list(_notes(page, chart_keys))
+    """The names, with their formulas, that mark a page's sheet; none if it is handed over."""
+    notes = [] if page.handed_over else list(_notes(page, chart_keys))
     starts = range(0, len(notes), _NOTES_PER_NAME)
     return {
         f"{NAME_PREFIX}{number}": f"COUNTA({','.join(notes[start : start + _NOTES_PER_NAME])})"

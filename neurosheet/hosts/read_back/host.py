@@ -66,9 +66,7 @@ class ReadBackHost(XlsxHost):
         }
         merged = [parse_area(each.get("ref", "A1")) for each in find_all(root, "*/mergeCell")]
         spans = {_corner(area): area.right - area.left + 1 for area in merged}
-        covered = {
-            place for area in merged for place in _places(area, printed.bottom)
-        } - spans.keys()
+        covered = {each for area in merged for each in _places(area, printed.bottom)} - set(spans)
         ours = {each for area in areas for each in _places(area, printed.bottom)} - covered
         for place in sorted(each for each in ours if each[1] <= printed.right):
             value, look = self._cells(sheet).get(place), looks.get(place) or Style()

@@ -42,9 +42,8 @@ def read_styles(root: Element) -> dict[int, Style]:
 def read_widths(sheet: Element, columns: int) -> dict[int, float]:
     widths = dict.fromkeys(range(columns), _USUAL_WIDTH)
     for run in find_all(sheet, "cols/col"):
-        for column in range(
-            whole_number(run, "min", 1) - 1, min(whole_number(run, "max"), columns)
-        ):
+        first, last = whole_number(run, "min", 1), min(whole_number(run, "max"), columns)
+        for column in range(first - 1, last):
             widths[column] = float(run.get("width", 0)) or _USUAL_WIDTH
     return widths
 

@@ -1,25 +1,24 @@
 """How charts look, in XlsxWriter's terms. Texts and values are filled in by `chart_content`."""
 
-import math
 from typing import Any
 
 from neurosheet.core.page import Axis, Chart, Series
-from neurosheet.hosts.marks.areas import full_reference, size
+from neurosheet.hosts.chart_rules import axis_limits, drawn_kind, point_size
+from neurosheet.hosts.marks.areas import full_reference
 
 Options = dict[str, object]
 
 _INK, _SOFT_INK, _AXIS_LINE, _GRID_LINE = "#1F2933", "#52606D", "#CBD2D9", "#E9ECF0"
 _TYPES = {"scatter": "scatter", "columns": "column", "bars": "bar"}
 _NONE = {"none": True}
-_MANY_POINTS = 1_000
 
 # XlsxWriter would read a text such as "Data!A1" as a formula, so it is given these instead.
 TITLE, X_TITLE, Y_TITLE = "title", "x title", "y title"
 
 
 def new_chart(book: Any, chart: Chart, sheet: str) -> Any:
-    has_bars = chart.kind != "scatter" or any(each.look == "bars" for each in chart.series)
-    kind = "columns" if has_bars and chart.kind == "scatter" else chart.kind
+    kind = drawn_kind(chart)
+    has_bars = kind != "scatter"
     drawn = book.add_chart({"type": _TYPES[kind]})
     for series in chart.series:
         drawn.add_series(_series(series, sheet, has_bars))
@@ -59,10 +58,8 @@ def _axis(axis: Axis, title: str, has_grid: bool) -> Options:
     }
     if axis.logarithmic:
         options |= {"log_base": 10, "crossing": "min"}  # The other axis would cross it at 1.
-    for name, limit in (("min", axis.low), ("max", axis.high)):
-        if limit is not None and math.isfinite(limit) and (limit > 0 or not axis.logarithmic):
-            options[name] = float(limit)
-    return options
+    low, high = axis_limits(axis)
+    return options | {"min": low, "max": high}
 
 
 def _series(series: Series, sheet: str, has_bars: bool) -> Options:
@@ -73,7 +70,7 @@ def _series(series: Series, sheet: str, has_bars: bool) -> Options:
         "categories_data": [],
         "values_data": [],
     }
-    fill = {"color": series.color}
+    fill: Options = {"color": series.color}
     if has_bars:
         return options | {"fill": fill, "border": _NONE, "gap": 50}
     if series.look == "line":
@@ -81,8 +78,7 @@ def _series(series: Series, sheet: str, has_bars: bool) -> Options:
     if series.look == "dashes":
         dashes = fill | {"width": 1.25, "dash_type": "dash"}
         return options | {"line": dashes, "marker": {"type": "none"}}
-    marker: Options = {"type": "circle", "size": 9, "fill": fill, "border": _NONE}
     if series.look == "points":
-        points = 3 if max(size(series.y)) > _MANY_POINTS else 5
-        marker |= {"size": points, "fill": fill | {"transparency": 35}}
+        fill |= {"transparency": 35}
+    marker = {"type": "circle", "size": point_size(series), "fill": fill, "border": _NONE}
     return options | {"line": _NONE, "marker": marker}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from neurosheet.hosts.chart_rules import chart_name, our_charts
 from neurosheet.hosts.package import Element, Package, parse_xml, relationship_id
 from neurosheet.hosts.xlsx.chart_content import chart_key
 from neurosheet.hosts.xlsx.draft import Draft
@@ -28,17 +29,13 @@ def charts_on(package: Package, sheet_part: str) -> list[tuple[Element, Element]
 
 
 def remove_charts(draft: Draft, sheet_part: str, frame: Element, keys: Sequence[str]) -> None:
-    """Remove one chart for each key, so that a copy which the user made of it stays."""
     if not keys or (drawing := draft.related(sheet_part, "drawing")) is None:
         return
-    charts = {anchor: chart_key(content) for anchor, content in charts_on(draft, sheet_part)}
-    for key in keys:
-        # The name outlasts a change of title; the titles outlast programs that drop names.
-        named = [each for each in charts if find_all(each, _LABEL)[0].get("name") == _name(key)]
-        for anchor in (named or [each for each in charts if charts[each] == key])[:1]:
-            draft.unlink(drawing, relationship_id(find_all(anchor, _CHART)[0]))
-            remove(anchor)
-            del charts[anchor]
+    found = {anchor: chart_key(content) for anchor, content in charts_on(draft, sheet_part)}
+    named = ((find_all(anchor, _LABEL)[0].get("name", ""), anchor) for anchor in found)
+    for anchor in our_charts(keys, named, found.get):
+        draft.unlink(drawing, relationship_id(find_all(anchor, _CHART)[0]))
+        remove(anchor)
     if len(draft.xml(drawing)) == 0 and (link := find(frame, "drawing")) is not None:
         draft.unlink(sheet_part, relationship_id(link))
         remove(link)
@@ -58,10 +55,6 @@ def add_chart(
     find_all(anchor, _CHART)[0].set(draft.id_attribute, link_id)
     label = find_all(anchor, _LABEL)[0]
     label.set("id", first_free("{}", {each.get("id", "") for each in root.iter("{*}cNvPr")}, 2))
-    label.set("name", _name(chart_key(content)))
+    label.set("name", chart_name(chart_key(content)))
     label.set("descr", "".join(filter(str.isprintable, title)))  # for screen readers
     root.insert(0, anchor)
-
-
-def _name(key: str) -> str:
-    return f"neurosheet {key}"

@@ -14,7 +14,7 @@ from neurosheet.hosts.marks.areas import (
     reference,
     touches,
 )
-from neurosheet.hosts.marks.marker import NAME_PREFIX, Marker, marker_names, read_marker
+from neurosheet.hosts.marks.marker import NAME_PREFIX, Marker, marker_names, name_taken, read_marker
 from neurosheet.hosts.package import Element, parse_xml, unescape
 from neurosheet.hosts.xlsx.chart_content import chart_key, fill_chart, values_in
 from neurosheet.hosts.xlsx.drawing import add_chart, charts_on, remove_charts
@@ -83,7 +83,7 @@ class _Sheet:
         names = self._book.names(name) if name in self._book.sheet_names() else {}
         if marker := read_marker(name, names):
             return marker
-        raise NeurosheetError(f'A sheet of yours is called "{name}". Rename it, then try again.')
+        raise name_taken(name)
 
     def set_filter(self) -> None:
         page, ours = self._page, self.marker.areas("block") + self._blocks
@@ -116,7 +116,7 @@ class _Sheet:
     def mark(self, chart_keys: list[str]) -> None:
         sheet = self._page.name
         old = [name for name in self._book.names(sheet) if name.startswith(NAME_PREFIX)]
-        new = {} if self._page.handed_over else marker_names(self._page, chart_keys)
+        new = marker_names(self._page, chart_keys)
         for name in dict.fromkeys([*new, *old]):
             self._book.define(sheet, name, new.get(name))
 

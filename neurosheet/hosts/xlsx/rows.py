@@ -51,9 +51,8 @@ def _batches(page: Page, other_rows: list[int]) -> Iterator[tuple[Sequence[int],
         blocks = [block for first, past, block in spans if first <= top < past]
         others = other_rows[bisect_left(other_rows, top) : bisect_left(other_rows, end)]
         rows = range(top, end) if blocks else others
-        step = _FEWEST_ROWS + _CELLS_PER_BATCH // (
-            10 + sum(size(block.area)[1] for block in blocks)
-        )
+        width = sum(size(block.area)[1] for block in blocks)
+        step = _FEWEST_ROWS + _CELLS_PER_BATCH // (10 + width)
         for start in range(0, len(rows), step):
             yield rows[start : start + step], blocks
 
@@ -80,8 +79,8 @@ def _cell_strands(values: Values, writer: CellWriter) -> list[Strand]:
         return [texts]
     is_plain_array = isinstance(values, np.ndarray) and values.dtype.kind in "OUb"
     listed = np.asarray(values).tolist() if is_plain_array else values
-    # Labels repeat, so each is worked out once. `typed` keeps True apart from 1.
-    has_labels = len(values) > _FEW_VALUES and isinstance(listed[0], str)
+    # Labels and blanks repeat, so each is worked out once. `typed` keeps True apart from 1.
+    has_labels = len(values) > _FEW_VALUES and isinstance(listed[0], str | None)
     return [list(map(lru_cache(typed=True)(writer.__call__) if has_labels else writer, listed))]
 
 
@@ -104,14 +103,12 @@ def _or_else(kept: Strand, ours: Sequence[Strand]) -> list[str]:
 def _row_openings(
     rows: Sequence[int], heights: dict[int, float], kept: dict[int, KeptRow]
 ) -> list[str]:
-    return [
-        f'" ht="{heights[row]:g}" customHeight="1">'
-        if row in heights
-        else f'"{kept[row].attributes}>'
-        if row in kept
-        else '">'
-        for row in rows
-    ]
+    def opening(row: int) -> str:
+        if row in heights:
+            return f'" ht="{heights[row]:g}" customHeight="1">'
+        return f'"{kept[row].attributes}>' if row in kept else '">'
+
+    return list(map(opening, rows))
 
 
 def _weave(strands: Sequence[Strand], row_count: int) -> bytes:

@@ -1,6 +1,7 @@
 """One value as a cell holds it, and as the XML of that cell."""
 
 import datetime
+import math
 import re
 import sys
 from collections.abc import Callable
@@ -32,6 +33,8 @@ def escape_controls(text: str) -> str:
 
 def storable(text: str) -> str:
     """The text with no half characters, and cut to what a cell holds, counted as Excel counts."""
+    if text.isascii() and len(text) <= CELL_CHARACTERS:
+        return text
     units = text.encode("utf-16-le", "surrogatepass")
     if len(units) > 2 * CELL_CHARACTERS:
         units = units[: 2 * CELL_CHARACTERS - 2] + "…".encode("utf-16-le")
@@ -92,6 +95,8 @@ class CellWriter:
         self.opening = f'" s="{number_of(style)}"'
 
     def __call__(self, content: Content | np.generic) -> str:
+        if type(content) is float and math.isfinite(content):  # by far the commonest cell
+            return f"{self.opening}><v>{content!r}</v></c>"
         value = plain(content)
         if isinstance(value, Formula):
             return self._formula(value)

@@ -16,6 +16,13 @@ sys.path.append(str(next(__import__("pathlib").Path(profile).rglob("pythonpath")
 from neurosheet_calc import reading
 result = reading.read(types.SimpleNamespace(document=doc), "Sheet")
 """
+_LAYOUT = """
+sheets = [doc.Sheets[name] for name in ("Summary", "Insights", "Predictions", "Log", "Weights")]
+result = [
+    ([sheet.Rows[n].Height for n in range(60)], [each.Position.Y for each in sheet.DrawPage])
+    for sheet in sheets
+]
+"""
 
 
 @pytest.mark.parametrize(
@@ -24,6 +31,7 @@ result = reading.read(types.SimpleNamespace(document=doc), "Sheet")
         ("SUM(Log!$A$1:$B$9,{1,2;3,4})", "SUM($Log.$A$1:$B$9;{1;2|3;4})"),
         ("IF('It''s, a'!A1>0.5,\"a,b!;\",#N/A)", "IF($'It''s, a'.A1>0.5;\"a,b!;\";#N/A)"),
         ("STDEV.S(Données!$A:$B,Log!#REF!)", "STDEV.S($Données.$A:$B;$Log.#REF!)"),
+        ('IF(A1="it\'s ""1,2""",1,\'a"b\'!A1)', 'IF(A1="it\'s ""1,2""";1;$\'a"b\'.A1)'),
         ("IFERROR(#NUM!,#DIV/0!)", "IFERROR(#NUM!;#DIV/0!)"),
     ],
 )
@@ -49,6 +57,20 @@ def test_cells_are_read_as_from_the_file(office, tmp_path):
             getattr(files.read("Sheet"), part).tolist()
         )
     assert ours.merged == files.read("Sheet").merged
+
+
+def test_a_redraw_is_laid_out_like_a_first_drawing_and_formatted_like_a_file(office, tmp_path):
+    office.open(book := make_book(tmp_path / "book.xlsx"))
+    office.press("train")
+    first = office.run(_LAYOUT)
+    office.run("doc.Sheets['Predictions']['A1:A9'].Rows.Height = 3000")
+    office.press("train")
+    assert office.run(_LAYOUT) == first
+    run("train", book, "--output", tmp_path / "file.xlsx")
+    office.save_as(tmp_path / "live.xlsx")
+    live, file = (openpyxl.load_workbook(tmp_path / f"{name}.xlsx") for name in ("live", "file"))
+    assert [each.freeze_panes for each in live] == [each.freeze_panes for each in file]
+    assert live["Calculator"]["A6"].number_format == file["Calculator"]["A6"].number_format
 
 
 def test_text_stays_text_and_the_users_comment_stays(office, tmp_path):

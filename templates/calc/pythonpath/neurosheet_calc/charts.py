@@ -22,11 +22,14 @@ def describe(window: Window, name: str, known: list[str]) -> list[Json]:
     ]
 
 
-def replace(sheet: Any, page: Json) -> None:
+def remove(sheet: Any, identifiers: list[str]) -> None:
     for shape in _shapes(sheet):
-        if shape.PersistName in page["old"]["charts"]:
+        if shape.PersistName in identifiers:
             sheet.DrawPage.remove(shape)  # `Charts.removeByName` can crash Calc.
-    for chart in reversed(page["charts"]):
+
+
+def add(sheet: Any, charts: list[Json]) -> None:
+    for chart in reversed(charts):
         _add(sheet, chart)
 
 

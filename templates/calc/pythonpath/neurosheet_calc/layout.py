@@ -21,12 +21,11 @@ _NEW_PAPER = {"Width": 21000, "Height": 29700, "HeaderIsOn": False, "FooterIsOn"
 _MARGINS = {"LeftMargin": 1270, "RightMargin": 1270, "TopMargin": 1524, "BottomMargin": 1524}
 
 
-def set_up(document: Any, sheet: Any, page: Json) -> None:
+def set_rules(document: Any, sheet: Any, page: Json) -> None:
     if page["tab_color"]:
         sheet.TabColor = color(page["tab_color"])
     _set_drop_downs(sheet, page)
     _set_filter(document, sheet, page)
-    _set_paper(document, sheet, page)
     printed = [list(area_of(each)) for each in sheet.PrintAreas]
     # Setting no area where there was none would take the sheet out of the printout.
     if printed != page["print"] and printed in ([], page["old"]["print"]):
@@ -36,10 +35,14 @@ def set_up(document: Any, sheet: Any, page: Json) -> None:
 def set_sizes(sheet: Any, page: Json) -> None:
     for first, last, characters in page["widths"]:
         cells_at(sheet, (0, first, 0, last)).Columns.Width = round((7 * characters + 5) * PIXEL)
-    for first, last in page["rows"]:
-        assign(cells_at(sheet, (first, 0, last, 0)).Rows, IsVisible=True, OptimalHeight=True)
+    fit_rows(sheet, page["rows"])
     for first, last, points in page["heights"]:
         cells_at(sheet, (first, 0, last, 0)).Rows.Height = round(points * POINT)
+
+
+def fit_rows(sheet: Any, runs: list[list[int]]) -> None:
+    for first, last in runs:
+        assign(cells_at(sheet, (first, 0, last, 0)).Rows, IsVisible=True, OptimalHeight=True)
 
 
 def set_view(window: Window, sheet: Any, page: Json) -> None:
@@ -78,17 +81,17 @@ def _set_filter(document: Any, sheet: Any, page: Json) -> None:
         assign(tables.getByTable(tab), ContainsHeader=True, AutoFilter=True)
 
 
-def _set_paper(document: Any, sheet: Any, page: Json) -> None:
+def set_paper(document: Any, sheet: Any, page: Json) -> None:
     """The user's margins and paper stay; the page says which way it lies and how it fits."""
     styles = document.StyleFamilies.getByName("PageStyles")
-    if page["is_new"]:
-        name = f"neurosheet {sheet.Name}"
-        if not styles.hasByName(name):
-            styles.insertByName(name, document.createInstance("com.sun.star.style.PageStyle"))
-            assign(styles.getByName(name), **_NEW_PAPER, **_MARGINS)
-        sheet.PageStyle = name
-    paper = styles.getByName(sheet.PageStyle)
+    name = f"neurosheet {sheet.Name}" if page["is_new"] else sheet.PageStyle
+    if not styles.hasByName(name):
+        styles.insertByName(name, document.createInstance("com.sun.star.style.PageStyle"))
+        assign(styles.getByName(name), **_NEW_PAPER, **_MARGINS)
+    paper = styles.getByName(name)
     if paper.IsLandscape != page["landscape"]:
         assign(paper, IsLandscape=page["landscape"], Width=paper.Height, Height=paper.Width)
     if paper.ScaleToPagesX != page["fit_width"]:
         assign(paper, ScaleToPagesX=int(page["fit_width"]), ScaleToPagesY=0)
+    if sheet.PageStyle != name:  # Last, since each change to a style in use lays out the pages.
+        sheet.PageStyle = name

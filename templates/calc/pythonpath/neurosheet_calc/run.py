@@ -35,6 +35,8 @@ REQUESTS: dict[str, Callable[..., Any]] = {
     "filled": reading.filled,
     "charts": charts.describe,
     "draw": drawing.draw,
+    "set_fallback": drawing.set_fallback,
+    "draw_fallback": drawing.draw_fallback,
     "write": drawing.write,
     "ask": dialog.ask,
     "status": Window.show_status,
@@ -96,13 +98,19 @@ class Run(unohelper.Base, XCloseListener):
     def _serve(self) -> None:
         with suppress(OSError), self._process:
             for line in self._process.stdout:
-                while (reply := on_main_thread(partial(self._reply, line)).result()) is None:
-                    time.sleep(0.1)
-                self._send(reply)
+                self._send(self._wait_for_reply(line))
         code = self._process.wait()
+        if self.window.fallback:
+            self._wait_for_reply(b'{"do": "draw_fallback", "with": {}}')
         if code == 0 or self._is_closed:
             self._log.unlink(missing_ok=True)
         on_main_thread(partial(self._finish, code))
+
+    def _wait_for_reply(self, line: bytes) -> Json:
+        reply: Json | None
+        while (reply := on_main_thread(partial(self._reply, line)).result()) is None:
+            time.sleep(0.1)
+        return reply
 
     def _reply(self, line: bytes) -> Json | None:
         """None if the request has to wait."""
@@ -115,11 +123,8 @@ class Run(unohelper.Base, XCloseListener):
                 return None
             return {"result": REQUESTS[request["do"]](self.window, **request["with"])}
         except Exception as error:  # `format_exc` itself fails on LibreOffice's exceptions.
-            return {
-                "fault": "".join(
-                    [*traceback.format_tb(sys.exc_info()[2]), f"{type(error).__name__}: {error}"]
-                )
-            }
+            frames = "".join(traceback.format_tb(sys.exc_info()[2]))
+            return {"fault": f"{frames}{type(error).__name__}: {error}"}
 
     def _send(self, message: Json) -> None:
         with self._sending, suppress(OSError, ValueError):  # It may just have ended.

@@ -8,7 +8,7 @@ import unohelper
 from com.sun.star.frame import InfobarType, XStatusListener
 from com.sun.star.util import URL
 
-from neurosheet_calc.office import Area, Unrecorded, cells_at, on_main_thread, service
+from neurosheet_calc.office import Area, Json, Unrecorded, cells_at, on_main_thread, service
 
 _TITLE, _STATUS, _MESSAGE = "neurosheet", "neurosheet_status", "neurosheet_message"
 _MOST_LINES_IN_A_BAR = 5
@@ -20,6 +20,8 @@ class Window:
         self.document = document
         self.status = ""
         self.messages: list[str] = []
+        # Pages to draw if neurosheet ends before it draws again, and the sheets as they were then.
+        self.fallback: tuple[list[Json], list[Json]] | None = None
 
     @property
     def view(self) -> Any:
