@@ -11,6 +11,12 @@ BOOK, SUMMARY, LOG = "xl/workbook.xml", "xl/worksheets/sheet2.xml", "xl/workshee
 COMPATIBILITY = "http://schemas.openxmlformats.org/markup-compatibility/2006"
 
 
+@pytest.fixture(scope="module")
+def sound_book(tmp_path_factory):
+    assert_sound(path := trained_book(tmp_path_factory.mktemp("sound")))
+    return path.read_bytes()
+
+
 @pytest.mark.parametrize(
     ("part", "old", "new", "defect"),
     [
@@ -42,9 +48,8 @@ COMPATIBILITY = "http://schemas.openxmlformats.org/markup-compatibility/2006"
     ],
     ids=lambda value: value[:20],
 )
-def test_a_planted_defect_is_found(tmp_path, part, old, new, defect):
-    path = trained_book(tmp_path)
-    assert_sound(path)
+def test_a_planted_defect_is_found(tmp_path, sound_book, part, old, new, defect):
+    (path := tmp_path / "book.xlsx").write_bytes(sound_book)
     edit_part(path, part, old, new)
     assert any(defect in found for found in defects(path))
 
@@ -75,6 +80,7 @@ def test_a_stale_calculation_chain_is_found(tmp_path):
         assert defects(path) == expected
 
 
+@pytest.mark.slow
 def test_the_sdk_finds_an_element_out_of_order(tmp_path):
     path = trained_book(tmp_path)
     edit_part(path, LOG, "<sheetData>", '<autoFilter ref="A1"/><sheetData>')

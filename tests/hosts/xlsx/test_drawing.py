@@ -38,6 +38,7 @@ def stored(folder, values):
     return [cell.value for cell in sheet["A"]]
 
 
+@pytest.mark.slow
 def test_a_new_workbook_is_valid(tmp_path):
     assert sdk_errors(drawn(tmp_path, *pages(), Page("Empty"))) == []
 

@@ -70,7 +70,10 @@ def add_everything(book):
     book["Data"]["D1"] = "=Log!B4"
 
 
-@pytest.mark.parametrize("savers", ["openpyxl", "calc", "calc, openpyxl"])
+WITH_CALC = [pytest.param(each, marks=pytest.mark.slow) for each in ("calc", "calc, openpyxl")]
+
+
+@pytest.mark.parametrize("savers", ["openpyxl", *WITH_CALC])
 def test_what_the_user_added_survives(tmp_path, savers):
     path = trained_book(tmp_path)
     if savers == "calc, openpyxl":
@@ -113,6 +116,7 @@ def test_what_the_user_added_survives(tmp_path, savers):
     assert book.calculation.fullCalcOnLoad
 
 
+@pytest.mark.slow
 def test_a_merged_sheet_has_no_new_sdk_errors(tmp_path):
     path = trained_book(tmp_path)
     edit(path, add_everything)
@@ -162,6 +166,7 @@ def test_a_sheet_of_the_users_is_never_drawn_on(tmp_path, name):
         XlsxHost(path).write([column_page([1], name=name)])
 
 
+@pytest.mark.slow
 def test_many_blocks_on_an_oddly_named_sheet(tmp_path):
     name = """Bob's "net", (v2)!"""
     page = Page(name, [Block(2 * n, n % 3, [[n]] * 3, [PLAIN] * 3) for n in range(400)])
