@@ -15,7 +15,7 @@ from neurosheet.engine.activations import Activation, Linear, Softmax
 _NEWTON_STEPS, _INNER_STEPS = 20, 12
 _DAMPING = 0.003  # times the length of the gradient, so that it fades near the bottom
 _MANY_ANSWERS = 150_000  # cases × outputs. With more, float32 saves real time.
-_LITTLE_WORK = 1_000_000_000  # multiplications. So small a job is finished even after Stop.
+_MOMENT = 1_000_000_000  # multiplications. So small a job is finished even after Stop.
 
 
 class LinearSolver:
@@ -82,7 +82,7 @@ class LinearSolver:
             rest -= length * curved
             rough = rough_step(rest)
             previous, size = size, _dot(rest, rough)
-            self.was_stopped = self._work > _LITTLE_WORK and self._wants_stop()
+            self.was_stopped = self._work > _MOMENT and self._wants_stop()
             if (size <= 1e-3 * first_size).all() or self.was_stopped:
                 break
             direction = rough + size / (previous + 1e-300) * direction
