@@ -124,5 +124,5 @@ def test_the_report_leaves_out_the_tables_beside_the_page(tmp_path):
     neurosheet.train(book)
     printed = {block.columns[0][0] for block in ReadBackHost(book).page("Insights").blocks}
     assert "Prototypes" in printed
-    assert "Rows won" not in printed
+    assert "Chart's points" not in printed
     assert "Rows won" in text_of(book, "Insights")

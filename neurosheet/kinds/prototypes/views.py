@@ -1,8 +1,10 @@
 """What Insights says of an LVQ or an RBF network.
 
 How many prototypes there are is not known before training, so their tables stand to the right of
-the page, where a longer one moves nothing.
+the page, where a longer one moves nothing. Its first rows are repeated on the page, for print.
 """
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,10 +18,11 @@ from neurosheet.model.arithmetic import neuron_name
 from neurosheet.model.result import Result
 from neurosheet.sheets import style
 from neurosheet.sheets.flow import Appendix, Flow, TableColumn
-from neurosheet.sheets.insights.layout import WIDTHS
+from neurosheet.sheets.insights.layout import WIDTHS, table_with_room
 
 _LEFT = len(WIDTHS) + 1
 _ABREAST = 4
+_PRINTED = 10  # rows of the table that are repeated under the charts
 
 
 class LvqView(View):
@@ -74,10 +77,12 @@ def _explain(
     ]
     columns += survey.columns() if survey.pictures is None else []
     flow.heading(plural)
-    where = f"The {plural.lower()} are on the sheet to the right of the charts, in your units."
+    where = f"Up to {_PRINTED} are listed below, and all to the right on the sheet, in your units."
     flow.text(f"{about} {where}{survey.units_note}", style.NOTE, padding=8)
     places = flow.room_for_charts(2)
     top = places[0][0]  # Beside the charts the rows are of one height, as pictures need.
+    printed = [replace(each, values=each.values[:_PRINTED]) for each in columns[: len(WIDTHS)]]
+    table_with_room(flow, printed, _PRINTED)
 
     def add_tables_and_charts() -> None:
         put_table(page, (top, _LEFT), columns)
