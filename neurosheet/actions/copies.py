@@ -23,6 +23,7 @@ from neurosheet.sheets import names
 from neurosheet.sheets.copy import copy_page
 from neurosheet.sheets.drawn import drawn_page
 
+_SHEET_NAME = re.compile(r"(?!')[^\[\]:*?/\\]{1,31}(?<!')")  # as Excel allows it
 _DRAWN = "drawn"  # opens the stamp of a sheet whose colours count too
 
 
@@ -58,11 +59,12 @@ def copies_of_original(book: Book, data: Grid, table: Table, settings: Settings)
     sheets = (book.own_sheet(settings, setting) for setting in settings.values)
     grids += [grid for grid in sheets if grid and grid.sheet in own]
     is_drawn = isinstance(table.place, PicturePlace)
-    probes = drawn_predict_sheet(book) if is_drawn else book.predict_sheet
+    to_predict = drawn_predict_sheet(book) if is_drawn else book.predict_sheet
     pages = [_stamped(grid.sheet, grid) for grid in grids]
-    pages += [_stamped(probes.sheet, probes, is_drawn)] if probes and probes.sheet in own else []
-    is_allowed = re.fullmatch(r"(?!')[^\[\]:*?/\\]{1,31}(?<!')", data.sheet)
-    name, data = data.sheet if is_allowed else names.DATA, _with_numbers(data, table)
+    if to_predict and to_predict.sheet in own:
+        pages.append(_stamped(to_predict.sheet, to_predict, is_drawn))
+    name = data.sheet if _SHEET_NAME.fullmatch(data.sheet) else names.DATA
+    data = _with_numbers(data, table)
     pages.insert(0, _stamped(name, data, is_drawn, _header_row(data, table)))
     _refuse_if_edited(book, pages, book.original.name)
     return pages
@@ -98,9 +100,8 @@ def _with_numbers(grid: Grid, table: Table) -> Grid:
     for column in table.columns:
         if column.kind == "number" and not column.problem:
             known = ~np.isnan(column.values)
-            cells[rows[known], np.searchsorted(grid.columns, column.position)] = column.values[
-                known
-            ]
+            at = np.searchsorted(grid.columns, column.position)
+            cells[rows[known], at] = column.values[known]
     return replace(grid, cells=cells, delimiter="")
 
 

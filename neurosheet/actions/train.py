@@ -57,7 +57,7 @@ def _read(
 ) -> tuple[Job, list[Page], bytes | None]:
     """The job, the user's own sheets that the workbook lacks, and the data if they are to be kept.
 
-    The cells are then let go.
+    It is a function of its own so that the cells are freed before training starts.
     """
     job, grid = read_job(book, overrides)
     data = pack(grid) if keeper.will_keep(job.settings) else None
@@ -65,7 +65,8 @@ def _read(
     job, own_sheets = _with_own_sheets(book, job)
     on_config = job.settings
     for setting, entry in job.settings.entries.items():
-        if setting.sheet and not (isinstance(entry.value, str) and entry.value != IN_PYTHON):
+        names_a_sheet = isinstance(entry.value, str) and entry.value != IN_PYTHON
+        if setting.sheet and not names_a_sheet:
             on_config = on_config.without(setting)
     return job, [*copies, *missing_config(book, on_config), *own_sheets], data
 

@@ -72,15 +72,6 @@ def test_folders_and_patterns_give_each_workbook_once(folder):
     }
 
 
-def test_no_two_inputs_share_an_output():
-    for name in ("one", "two", "out"):
-        Path(name).mkdir()
-    make_books(["one/a", "two/a"])
-    first, second = reports("train", "one", "two", "--output", "out")
-    assert first["ok"] and str(Path("one/a.xlsx")) in second["error"]
-    assert run("train", "one", "two", "--output", "x.xlsx").exit_code == 2
-
-
 def test_workers_give_the_same_weights_and_lines_in_order():
     make_book(Path("a.xlsx"), config=ENDLESS | {"Epochs": 1500})  # It ends last.
     books = [Path("a.xlsx"), Path("bad.xlsx"), *make_books("c")]

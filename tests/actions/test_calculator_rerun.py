@@ -1,5 +1,7 @@
 """What becomes of a user's work on the Calculator."""
 
+import shutil
+
 import openpyxl
 import pytest
 
@@ -12,11 +14,18 @@ from tests.xlsx_checks import assert_sound
 CASES = [{"a": n / 2, "b": 110 + n} for n in range(12)]
 
 
-@pytest.fixture
-def book(tmp_path):
-    book = make_book(tmp_path / "a.xlsx", {"c": curve(seed=1)["a"], **curve()})
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    book = make_book(
+        tmp_path_factory.mktemp("trained") / "a.xlsx", {"c": curve(seed=1)["a"], **curve()}
+    )
     neurosheet.train(book, inputs=["a", "b"], hidden_layers=9)
     return book
+
+
+@pytest.fixture
+def book(trained, tmp_path):
+    return tmp_path / shutil.copy(trained, tmp_path)
 
 
 def assert_predicts(book, model, cases):

@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import openpyxl
 import pytest
@@ -8,11 +10,16 @@ from tests.calculators import shown, type_cases
 from tests.xlsx_checks import assert_sound
 
 
-@pytest.fixture
-def book(tmp_path):
-    book = make_book(tmp_path / "a.xlsx", Weights=[["mine"]])
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    book = make_book(tmp_path_factory.mktemp("trained") / "a.xlsx", Weights=[["mine"]])
     neurosheet.train(book)
     return book
+
+
+@pytest.fixture
+def book(trained, tmp_path):
+    return tmp_path / shutil.copy(trained, tmp_path)
 
 
 def test_an_export_holds_the_model_and_no_cases(book, tmp_path):

@@ -185,11 +185,11 @@ def test_one_refusal_does_not_stop_the_others_and_outputs_are_not_shared(book, t
     for folder in ("other", "out"):
         (tmp_path / folder).mkdir()
     namesake = shutil.copy(book, tmp_path / "other")
-    result = run(
-        "train", tmp_path / "no.xlsx", book, namesake, "--output", tmp_path / "out", "--json"
-    )
+    books = (tmp_path / "no.xlsx", book, namesake)
+    result = run("train", *books, "--output", tmp_path / "out", "--json", "--jobs=1")
     assert [json.loads(line)["ok"] for line in result.stdout.splitlines()] == [False, True, False]
     assert result.exit_code == 1
+    assert str(book) in json.loads(result.stdout.splitlines()[2])["error"]
 
 
 @pytest.mark.parametrize("words", [[], ["a.xlsx", "--set", "Epochs"], ["a", "b", "--output", "c"]])

@@ -32,10 +32,8 @@ def run_batch(
     try:
         for index, end in ends:
             order = left.pop(places[index])
-            yield (
-                places[index],
-                Outcome.refusal(order, end.reason) if isinstance(end, Lost) else end,
-            )
+            outcome = Outcome.refusal(order, end.reason) if isinstance(end, Lost) else end
+            yield places[index], outcome
     except NeurosheetError as error:  # The cluster is gone.
         why_left = str(error)
     for n, order in left.items():
@@ -65,12 +63,11 @@ def _on_cluster(
     work = parcels.remote_work(request)
     for index, reply in run_tasks(work, packed(), jobs, scheduler, wants_stop):
         n, parcel = away.pop(index)
+        if isinstance(reply, Lost):
+            yield n, reply
+            continue
         try:
-            end = (
-                reply
-                if isinstance(reply, Lost)
-                else parcels.unpack(request, orders[n], parcel, reply)
-            )
+            end: Outcome | Lost = parcels.unpack(request, orders[n], parcel, reply)
         except Exception as error:
             end = Lost.through(error)
         yield n, end

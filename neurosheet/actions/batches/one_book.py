@@ -67,12 +67,14 @@ def _train(
     book: Book, request: Request, order: Order, observer: Interruptible, shown: Order
 ) -> Outcome:
     # Imported here, so that `check` does not wait for them.
-    from neurosheet.actions.batches.unchanged import standing_report
+    from neurosheet.actions.batches.unchanged import report_if_unchanged
     from neurosheet.actions.train import train
 
     output = {"output": str(shown.target)}
-    if request.skips_unchanged and (kept := standing_report(book, order.copy, request.overrides)):
-        return Outcome.of(shown, "unchanged", kept | output, f"{shown.target} is up to date.")
+    if request.skips_unchanged and (
+        old := report_if_unchanged(book, order.copy, request.overrides)
+    ):
+        return Outcome.of(shown, "unchanged", old | output, f"{shown.target} is up to date.")
     result = train(book, request.overrides, observer, request.keeper.beside(order.target))
     was_stopped = result.stop_reason == INTERRUPTED or result.cut_short
     status = "interrupted" if was_stopped else "trained"

@@ -5,7 +5,6 @@ import tempfile
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from neurosheet.actions.batches.finding_books import Order, identity
 from neurosheet.actions.batches.one_book import Outcome, Request, work_as_task
@@ -16,6 +15,7 @@ from neurosheet.engine.training import Observer
 from neurosheet.hosts.files import read_bytes
 from neurosheet.hosts.xlsx import refusals, save_atomically
 from neurosheet.hosts.xlsx.atomic import check_savable
+from neurosheet.store.packing import KeptRun
 
 _BOOK, _COPY, _DATA = "book", "copy", "data"  # folders on the worker, so that names cannot clash
 
@@ -35,7 +35,7 @@ class Parcel:
 class Reply:
     outcome: Outcome
     content: bytes | None  # of the output, if it was written
-    runs: list[Any]
+    runs: list[KeptRun]
 
 
 def remote_work(request: Request) -> "partial[Reply]":

@@ -27,7 +27,7 @@ from neurosheet.sheets import checks, names
 _MILLISECOND = 1 / 86_400_000  # in days: a date comes back from a sheet no closer than this
 
 
-def standing_report(
+def report_if_unchanged(
     book: Book, copy: Path | None, overrides: Sequence[Entry]
 ) -> dict[str, Any] | None:
     """A report of the results in the book, or in its `copy`, if they need no new training."""
@@ -44,7 +44,9 @@ def standing_report(
     rows = results.stored_table(names.CHECKS, checks.HEADERS)  # Training adds findings of its own.
     findings = job.findings if rows is None else checks.stored_findings(rows)
     waiting = waiting_for(book, job)
-    if _of_new_cases(findings) != _of_new_cases(waiting.findings) or not _answers(results, waiting):
+    if _of_new_cases(findings) != _of_new_cases(waiting.findings):
+        return None
+    if not _has_answers(results, waiting):
         return None
     model, test = results.model(), study.data.take(study.is_test)
     scores = [each.scores for each in showings(model, test)] if len(test) and test.targets else []
@@ -67,7 +69,7 @@ def _of_new_cases(findings: Sequence[Finding]) -> set[str]:
     return {each.found for each in findings if each.found.startswith(ABOUT_NEW_CASES)}
 
 
-def _answers(results: Book, waiting: Waiting) -> bool:
+def _has_answers(results: Book, waiting: Waiting) -> bool:
     """Whether Predictions has the answers to these cases, and to no other new ones."""
     model = results.model()
     cases = waiting.cases(model)

@@ -21,7 +21,7 @@ from neurosheet.sheets.calculator.page import MOST_WEIGHTS
 
 def export_sql(book: Path, output: Path | None, dialect: str, table: str) -> str:
     opened = open_book(book)
-    model, own = _spellable(opened.model()), DIALECTS[dialect]
+    model, own = _exportable(opened.model()), DIALECTS[dialect]
     output = output or book.with_name(f"{results_path(book).stem} model.sql")
     _save(output, "--", sql_of(model, own, table))
     use = f"Run it in your database to make the view {quoted(view_name(table, own), most=200)}."
@@ -30,7 +30,7 @@ def export_sql(book: Path, output: Path | None, dialect: str, table: str) -> str
 
 def export_python(book: Path, output: Path | None) -> str:
     opened = open_book(book)
-    model = _spellable(opened.model())
+    model = _exportable(opened.model())
     module = "".join(c if c.isalnum() else "_" for c in results_path(book).stem)
     output = output or book.with_name(f"{'_' * module[0].isdigit()}{module}_model.py")
     _save(output, "#", python_of(model))
@@ -38,7 +38,7 @@ def export_python(book: Path, output: Path | None) -> str:
     return f"Wrote the model to {output}. {use}{_one_step(model)} {about_contents(opened)}"
 
 
-def _spellable(model: Model) -> Model:
+def _exportable(model: Model) -> Model:
     if why_not := view_of(model).no_calculator:
         raise NeurosheetError(f"This model cannot be exported as code. {why_not}")
     if model.weight_count > MOST_WEIGHTS:

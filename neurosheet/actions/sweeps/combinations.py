@@ -8,7 +8,7 @@ from typing import Any
 
 from neurosheet.actions.book import Book
 from neurosheet.core.cells import Cell
-from neurosheet.core.errors import NeurosheetError, raise_together
+from neurosheet.core.errors import raise_together
 from neurosheet.core.setting import Entry, Setting, Settings, label_key, read_settings
 from neurosheet.core.words import listing
 from neurosheet.data import settings as data
@@ -98,7 +98,7 @@ def combinations(book: Book, tries: Tries, overrides: Sequence[Entry]) -> list[C
 def refuse_starting_weights(base: Settings) -> None:
     if START_FROM in base:
         message = "A sweep trains afresh, so it cannot speak for weights that were trained before."
-        raise NeurosheetError(base.problem(START_FROM, f"{message} Set Start from to random."))
+        raise base.error(START_FROM, f"{message} Set Start from to random.")
 
 
 def _refuse_unused(tries: Tries, found: Sequence[Combination]) -> None:

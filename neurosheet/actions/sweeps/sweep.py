@@ -73,9 +73,8 @@ class Sweep:
         trials = (Trial.of(self.combinations[n].settings, turn, seeds[turn]) for n, turn in turns)
         outcomes: dict[tuple[int, int], Outcome] = {}
         observer.counted(0, len(turns))
-        with closing(
-            run_tasks(self.examiner, trials, jobs, scheduler, observer.wants_stop)
-        ) as ends:
+        ends = run_tasks(self.examiner, trials, jobs, scheduler, observer.wants_stop)
+        with closing(ends):
             for index, outcome in ends:
                 outcomes[turns[index]] = outcome
                 observer.counted(len(outcomes), len(turns))
