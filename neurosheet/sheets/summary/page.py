@@ -40,7 +40,7 @@ def summary_page(
     when: datetime,
 ) -> Page:
     """`origin` says where the data came from."""
-    flow = Flow(sheets[names.SUMMARY], [24, 14, 14, 14, 16.5, 16.5, 16.5, 16.5])
+    flow = Flow(sheets[names.SUMMARY], [24, 14, 14, 16.5, 16.5, 16.5, 14, 16.5])
     flow.title(words.title)
     flow.text(f"Trained by neurosheet on {when:%Y-%m-%d at %H:%M}, from {origin}.", style.NOTE, 8)
     flow.text(words.lead, _WARNING if words.is_warning else _LEAD, padding=16)

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from neurosheet.core.page import Style
+from neurosheet.data.encoding import Field
 from neurosheet.model.result import Result
 from neurosheet.model.showing import Showing
 from neurosheet.sheets import style
 from neurosheet.sheets.flow import Flow, TableColumn
+from neurosheet.sheets.summary.classes import area_under_roc
 
 _MOST_FULL_TABLES = 3
 _MOST_TRIED = 5  # four candidates and their average
@@ -21,7 +23,7 @@ def score_tables(flow: Flow, result: Result) -> None:
         return
     for n, target in enumerate(targets):
         flow.heading(f"Scores for {target.name}")
-        _full_table(flow, _showings(result, n), _look(result, n), target.is_category)
+        _full_table(flow, _showings(result, n), _look(result, n), target)
 
 
 def tried_table(flow: Flow, result: Result) -> None:
@@ -50,25 +52,27 @@ def _showings(result: Result, n: int) -> dict[str, Showing | None]:
         "Test, linear model": judgement.linear.test,
         "Test, guessing": judgement.guessing,
         "Cross-validated": result.cross_validation[n] if result.cross_validation else None,
-        "Validation": by_role["validation"][n],
+        "Validation": by_role["validation"][n] or judgement.model.held_out,
         "Training": by_role["train"][n],
     }
 
 
-def _full_table(flow: Flow, rows: dict[str, Showing | None], look: Style, is_classes: bool) -> None:
+def _full_table(flow: Flow, rows: dict[str, Showing | None], look: Style, target: Field) -> None:
     showings = list(rows.values())
     scores = [each.scores if each else {} for each in showings]
     headline, *others = (
         TableColumn(header, [each.get(key) for each in scores], own_look)
-        for key, (header, own_look) in _measures(is_classes, look).items()
+        for key, (header, own_look) in _measures(target.is_category, look).items()
     )
+    if len(target.levels) == 2:
+        others.append(TableColumn("AUC", list(map(area_under_roc, showings)), style.RATIO))
     flow.table(
         [
             TableColumn("Rows", list(rows), style.TEXT),
-            TableColumn("Cases", [len(each) if each else "none" for each in showings], style.WHOLE),
+            TableColumn("Cases", [len(each) if each else "–" for each in showings], style.WHOLE),
             replace(headline, style=replace(look, bold=True)),
-            *others,
             *_range_columns([*showings[:4], None, None], look),
+            *others,
         ]
     )
 

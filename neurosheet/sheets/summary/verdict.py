@@ -8,6 +8,7 @@ from neurosheet.model.judgement import Judgement
 from neurosheet.model.result import Result
 from neurosheet.model.showing import Showing
 from neurosheet.sheets import style
+from neurosheet.sheets.summary.classes import behind_the_accuracy, does_no_better_than_guessing
 
 _MOST_TARGETS = 3  # More are left to the table of scores.
 
@@ -26,8 +27,8 @@ def verdict(result: Result) -> Verdict:
     warnings = _warnings(result)
     return Verdict(
         f"Predicting {targets_in_title(result)} from {inputs}",
-        " ".join([*warnings, _how_good(result)]),
-        bool(warnings),
+        " ".join([*warnings, _how_good(result), *behind_the_accuracy(result)]),
+        bool(warnings) or does_no_better_than_guessing(result),
         {
             "How sure": _how_sure(result),
             "Simpler models": _beside_simpler_models(result),

@@ -1,0 +1,34 @@
+"""What Summary says of classes, beside the share of right answers."""
+
+import numpy as np
+import pytest
+from sklearn.metrics import confusion_matrix, roc_auc_score
+
+from neurosheet.sheets.summary import verdict
+from tests.books import make_book, patients, read, records, run
+from tests.results import trained
+
+
+def test_a_model_that_never_finds_the_rare_class_is_not_praised():
+    rng = np.random.default_rng(0)
+    risk = rng.uniform(size=1000)
+    outcome = np.where(rng.uniform(size=1000) < 0.4 * risk**2, "died", "survived")
+    words = verdict(trained({"risk": risk, "outcome": outcome}, hidden_layers="none"))
+    assert words.is_warning
+    assert 'no better than always answering "survived". It finds 0 of ' in words.lead
+    assert "a lower threshold" in words.lead
+
+
+def test_the_cases_found_and_the_auc_agree_with_scikit_learn(tmp_path):
+    run("train", book := make_book(tmp_path / "a.xlsx", patients(300)))
+    test = [row for row in records(book, "Predictions") if row["Role"] == "test"]
+    is_ill = np.array([row["Actual outcome"] == "ill" for row in test])
+    errors = np.array([row["Error"] for row in test])
+    probability = np.where(is_ill, 1 - errors, errors)
+    _, alarms, missed, found = confusion_matrix(is_ill, probability > 0.5).ravel()
+    rows = {row[0]: row for row in reversed(read(book, "Summary"))}
+    (lead,) = (text for text in rows if "that it never saw" in str(text))
+    assert f'finds {found} of {found + missed} cases of "ill", with {alarms} false alarm' in lead
+    assert "no better" not in lead
+    auc = rows["Test"][rows["Rows"].index("AUC")]
+    assert auc == pytest.approx(roc_auc_score(is_ill, probability))
