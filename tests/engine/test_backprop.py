@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from neurosheet.engine.activations import Linear, Relu, Sigmoid, Silu, Softmax, Tanh
+from neurosheet.engine.activations import Gaussian, Linear, Relu, Sigmoid, Silu, Softmax, Tanh
 from neurosheet.engine.cases import Cases
 from neurosheet.engine.losses import CrossEntropy, SquaredError
 from neurosheet.engine.methods import GRADIENT_DESCENT
@@ -24,6 +24,7 @@ ACTIVATIONS = [
     Linear(0.3),
     Relu(),
     Silu(1.7),
+    Gaussian(),
     Softmax(),
 ]
 ENDINGS = [(f, SquaredError()) for f in ACTIVATIONS] + [

@@ -7,11 +7,15 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 import neurosheet
 from neurosheet import NeurosheetError
+from neurosheet.actions.job import prepare_job
+from neurosheet.core.setting import settings_from
+from neurosheet.data.reading import table_from_python
 from neurosheet.engine.activations import Linear, Sigmoid, Softmax
 from neurosheet.engine.linear import LinearSolver
 from neurosheet.engine.methods import METHODS
 from neurosheet.engine.training import Observer
 from neurosheet.kinds.multilayer.auto.detail import has_missed_detail
+from neurosheet.kinds.settings import SETTINGS
 from neurosheet.model.blending import best_sharpness, choose_shares
 from tests.benchmarks.tools import generated
 from tests.books import checks_of, curve, job_for, make_book, patients, records, text_of
@@ -19,6 +23,12 @@ from tests.books import checks_of, curve, job_for, make_book, patients, records,
 
 def layouts(model):
     return [member.network.layout for member in model.members]
+
+
+def gone_on(model, table, **own):
+    settings = settings_from(SETTINGS, start_from="weights", **own)
+    job = prepare_job(settings, [], lambda: table_from_python(table), lambda: model)
+    return job.run(Observer())
 
 
 def test_comes_close_to_the_noise_and_is_stored_whole(tmp_path):
@@ -38,24 +48,25 @@ def test_comes_close_to_the_noise_and_is_stored_whole(tmp_path):
 def test_ramps_find_a_threshold_and_survive_going_on(tmp_path):
     x = np.random.default_rng(0).lognormal(size=(3, 500))
     y = np.where((x[0] > 0.3) & (x[0] < 0.7), "in", "out")
-    book = make_book(tmp_path / "a.xlsx", {"a": x[0], "b": x[1], "c": x[2], "y": y}, {})
-    model = neurosheet.train(book)
+    table = {"a": x[0], "b": x[1], "c": x[2], "y": y}
+    book = make_book(tmp_path / "a.xlsx", table, {})
+    model, loaded = neurosheet.train(book), neurosheet.load(book)
     assert model.encoding.ramps
-    assert neurosheet.load(book).encoding == model.encoding
+    assert loaded.encoding == model.encoding
     assert model.report["test"]["accuracy"] > 0.93
-    resumed = neurosheet.train(book, start_from="weights", epochs=3)
-    assert layouts(resumed) == layouts(model)
-    assert resumed.report["test"]["accuracy"] > 0.9
+    resumed = gone_on(loaded, table, epochs=3)
+    assert layouts(resumed.model) == layouts(model)
+    assert resumed.scores["test"][0]["accuracy"] > 0.9
 
 
-def test_going_on_keeps_a_committee_calibrated(tmp_path):
+def test_going_on_keeps_a_committee_calibrated():
     def cases(count, seed):
         table = generated(count, 6, seed)
         return table | {"y": np.where(table["y"] > 14, "high", "low")}
 
-    book, fresh = make_book(tmp_path / "a.xlsx", cases(400, 0), {}), cases(2000, 1)
-    first = neurosheet.train(book)
-    resumed = neurosheet.train(book, start_from="weights", epochs=300)
+    table, fresh = cases(400, 0), cases(2000, 1)
+    first = neurosheet.fit(table)
+    resumed = gone_on(first, table, epochs=300).model
     before, after = (metrics.log_loss(fresh["y"], m.probabilities(fresh)) for m in (first, resumed))
     assert resumed.encoding.sharpness == first.encoding.sharpness != 1
     assert after < 1.1 * before
@@ -79,6 +90,7 @@ def test_fine_detail_is_found_and_fits_the_room_that_was_rehearsed(make, score):
     job = job_for(make(300, 0))
     result, room = job.run(Observer()), job.plan.largest_outcome()
     assert result.scores["test"][0][score] > 0.88
+    assert gone_on(result.model, make(300, 0), epochs=50).scores["test"][0][score] > 0.88
     assert len(result.fitted.history.log) <= len(room.history.log)
     assert result.model.weight_count <= room.model.weight_count
 

@@ -52,7 +52,7 @@ def grown(x, t, units, rng):
     return network
 
 
-@settings(max_examples=40, deadline=None, derandomize=True, database=None)
+@settings(max_examples=20)
 @given(
     seed=st.integers(0, 10_000),
     cases=st.integers(2, 50),

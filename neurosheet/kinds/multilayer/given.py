@@ -131,8 +131,10 @@ def _for_going_on(data: Dataset, settings: Settings, start: Model) -> Defaults:
     """Short steps. A committee from `auto` overfits unless it is regularized as it was."""
     defaults = Defaults()
     if start.kind == s.NAME and len(start.members) > 1 and s.HIDDEN_LAYERS not in settings:
-        output = start.members[0].network.layout.output.activation
-        defaults = deep_networks(data, len(data), output).plain
+        layouts = [member.network.layout for member in start.members]
+        deep = deep_networks(data, len(data), layouts[0].output.activation)
+        has_steep = any(each.layers[0].activation == deep.steep_activation for each in layouts)
+        defaults = deep.steep if has_steep else deep.plain
     return replace(defaults, steps=None, learning_rate=0.002)
 
 

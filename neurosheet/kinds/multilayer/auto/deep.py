@@ -18,7 +18,7 @@ class Deep:
     steep: Defaults
 
 
-# As they suit about 500 cases.
+# As they suit about 500 cases. They were not developed on the tables of the accuracy benchmark.
 _FOR_NUMBERS = Deep(
     layers=3,
     activation=Silu(1.7),
