@@ -137,6 +137,18 @@ class Book:
         summary = self.result_sheet(names.SUMMARY)
         return stored_fingerprint(summary) if summary else None
 
+    def data_version(self, sheet: str) -> str:
+        """Empty unless the data are on that sheet of the workbook's own file."""
+        sheets = self.host.sheets() if self.data_source is self.host else ()
+        return next((each.version for each in sheets if each.name == sheet), "")
+
+    @cached_property
+    def is_as_trained(self) -> bool:
+        """Whether the file is known to have been saved by no other program since the last run."""
+        sheets, summary = self.host.sheets(), self.names[names.SUMMARY]
+        made_from = next((each.made_from for each in sheets if each.name == summary), "")
+        return bool(made_from) and any(each.version == made_from for each in sheets)
+
     def stored_table(self, sheet: str, headers: Sequence[object]) -> Objects | None:
         """The rows of the table at the top left of a result sheet, if it has these headers."""
         grid, width = self.result_sheet(sheet), len(headers)

@@ -29,16 +29,18 @@ def result_pages(book: Book, result: Result, new_cases: NewCases | None = None) 
     if book.data_source is not book.host:
         origin = book.data_source.name
     weights, places = draw_weights(sheets[names.WEIGHTS], result.model)
+    summary = summary_page(
+        sheets,
+        result,
+        view.verdict(result),
+        view.add_to_summary,
+        settings_shown(result.settings),
+        origin,
+        datetime.now(),
+    )
+    summary.made_from = book.data_version(result.study.place.sheet)
     return [
-        summary_page(
-            sheets,
-            result,
-            view.verdict(result),
-            view.add_to_summary,
-            settings_shown(result.settings),
-            origin,
-            datetime.now(),
-        ),
+        summary,
         calculator_page(
             sheets[names.CALCULATOR], result.model, places, book.typed, view.no_calculator
         ),

@@ -61,11 +61,13 @@ def _answer(book: Book, cases: Source | None) -> tuple[Waiting, NewCases, Column
 
 
 def _out_of_date(book: Book) -> list[Finding]:
-    """The workbook's data are read only if the last run was trained on them."""
+    """The workbook's data are read only if the last run used them, and they may have changed."""
     if (stored := book.fingerprint()) is None:
         return []
     settings, _ = book.settings()
-    data = None if LastRun(book, stored).other_file else staleness.data_fingerprint(book, settings)
+    if book.is_as_trained or LastRun(book, stored).other_file:
+        return staleness.out_of_date(book, settings, None)
+    data = staleness.data_fingerprint(book, settings)
     return staleness.out_of_date(book, settings, data)
 
 
@@ -85,16 +87,18 @@ def _write_into(book: Book, cases: NewCases, new: Columns, findings: list[Findin
     if rows is not None:
         parts.insert(0, list(map(_typed_like, predictions.stored_data_columns(rows, new), new)))
     rows = book.stored_table(names.CHECKS, checks.HEADERS)
+    stored = [] if rows is None else checks.stored_findings(rows)
     kept = [
         finding
-        for finding in ([] if rows is None else checks.stored_findings(rows))
+        for finding in stored
         if finding.kind != staleness.KIND and not finding.found.startswith(ABOUT_NEW_CASES)
     ]
     pages = [
         predictions.predictions_page(book.names[names.PREDICTIONS], parts),
         checks.checks_page(book.names[names.CHECKS], [*kept, *findings]),
-        *_calculator_after_edits(book, view),
     ]
+    if not book.is_as_trained or any(each.kind == staleness.KIND for each in [*stored, *findings]):
+        pages += _calculator_after_edits(book, view)
     view.add_to_predictions(pages[0], cases)
     drawing.draw(book.host, pages, show=pages[0].name)
 

@@ -1,7 +1,7 @@
 """What neurosheet needs from a workbook, whether it is a file or is open in a program."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
@@ -17,6 +17,9 @@ class SheetInfo:
     hidden: bool = False
     ours: bool = False  # Drawn by neurosheet under this very name. A renamed sheet is the user's.
     stamp: str = ""  # `Page.stamp` of a sheet of ours
+    made_from: str = ""  # `Page.made_from` of a sheet of ours
+    # In a file: a code that outlasts our own writing, but no edit and no save by another program.
+    version: str = field(default="", compare=False)
 
 
 class Source(Protocol):

@@ -141,3 +141,4 @@ class Page:
     handed_over: bool = False
     # A short text of letters and digits, kept with the sheet and given back in `SheetInfo`.
     stamp: str = ""
+    made_from: str = ""  # `SheetInfo.version` of the sheet of data, kept and given back likewise

@@ -1,9 +1,25 @@
 import csv
+import re
+import zipfile
 
+import openpyxl
 import pytest
+import xlsxwriter
 
 import neurosheet
-from tests.books import checks_of, edit, make_book, patients, read, records, run, run_json, text_of
+from neurosheet.hosts.xlsx import XlsxHost
+from tests.books import (
+    checks_of,
+    edit,
+    make_book,
+    patients,
+    read,
+    records,
+    rows_of,
+    run,
+    run_json,
+    text_of,
+)
 
 NEW = [["ward", "note", "dose", "age"], ["east", "=x", 1, 70], ["north", None, 4.5, 25]]
 
@@ -92,3 +108,43 @@ def test_the_rows_of_the_data_keep_every_digit_and_text_typed_over_them(tmp_path
     before = read(book, "Predictions")[:-1]
     assert run("predict", book).exit_code == 0
     assert read(book, "Predictions")[:-1] == before
+
+
+def test_data_and_calculator_are_read_again_only_after_another_program_has_saved(book, monkeypatch):
+    def sheets_read():
+        seen = set()
+        with monkeypatch.context() as patch:
+            patch.setattr(XlsxHost, "read", lambda host, name: seen.add(name) or own(host, name))
+            assert "out of date" not in run("predict", book).stdout
+        return seen & {"Data", "Calculator"}
+
+    own = XlsxHost.read
+    assert sheets_read() == sheets_read() == set()
+    workbook = openpyxl.load_workbook(book)
+    workbook.properties.title = "saved again"  # The time of saving may be the same, to the second.
+    workbook.save(book)
+    assert sheets_read() == {"Data", "Calculator"}
+
+
+@pytest.mark.parametrize(
+    ("part", "old", "new"),
+    [
+        ("worksheets/sheet1", rb'(<c r="A2"[^>]*><v>)', rb"\g<1>1"),
+        ("sharedStrings", b"east", b"west"),
+    ],
+)
+def test_data_that_a_script_changed_inside_the_file_are_out_of_date(tmp_path, part, old, new):
+    with xlsxwriter.Workbook(book := tmp_path / "b.xlsx") as workbook:
+        for name, rows in {"Data": rows_of(patients()), "Predict": NEW}.items():
+            sheet = workbook.add_worksheet(name)
+            for n, row in enumerate(rows):
+                sheet.write_row(n, 0, row)
+    neurosheet.train(book, hidden_layers=2, epochs=5)
+    assert "out of date" not in run("predict", book).stdout
+    with zipfile.ZipFile(book) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    parts[f"xl/{part}.xml"] = re.sub(old, new, parts[f"xl/{part}.xml"])
+    with zipfile.ZipFile(book, "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    assert "the data differ" in run("predict", book).stdout

@@ -48,6 +48,10 @@ class Marker:
     def stamp(self) -> str:
         return "".join(self.details("stamp"))
 
+    @property
+    def made_from(self) -> str:
+        return "".join(self.details("made-from"))
+
     def blocks(self) -> Iterator[tuple[Area, int, int]]:
         """Where each block is now, with the height and width that it was drawn at."""
         for note in self.notes:
@@ -104,6 +108,8 @@ def _notes(page: Page, chart_keys: Sequence[str]) -> Iterator[str]:
 
     yield '"sheet {}"'.format(page.name.replace('"', '""'))
     yield f'"stamp {page.stamp}"'
+    if page.made_from:
+        yield f'"made-from {page.made_from}"'
     yield from (f'"chart {key}"' for key in chart_keys)
     areas = [block.area for block in page.blocks if not block.offered]
     yield from (about(area, "block {} {}".format(*size(area))) for area in areas)

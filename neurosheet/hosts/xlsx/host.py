@@ -15,7 +15,7 @@ from neurosheet.hosts.files import read_bytes
 from neurosheet.hosts.files.workbook import WorkbookFile
 from neurosheet.hosts.marks.marker import Marker, read_marker
 from neurosheet.hosts.marks.ownership import our_areas
-from neurosheet.hosts.package import DAMAGE, Package
+from neurosheet.hosts.package import DAMAGE, Package, part_key
 from neurosheet.hosts.xlsx import refusals
 from neurosheet.hosts.xlsx.atomic import check_savable, save_atomically
 from neurosheet.hosts.xlsx.draft import Draft
@@ -48,6 +48,20 @@ class _Snapshot:
         book = Workbook(Draft(self.content))
         found = {sheet: read_marker(sheet, book.names(sheet)) for sheet in book.sheet_names()}
         return {sheet: marker for sheet, marker in found.items() if marker}
+
+    @cached_property
+    def versions(self) -> dict[str, str]:
+        """From the zip's checksums of the sheet, the shared texts and the time of saving."""
+        package = self.package
+        codes = {key: f"{each.CRC:08x}{each.file_size:x}" for key, each in package.entries.items()}
+        texts = package.related(package.workbook_part, "sharedStrings")
+        shared = "".join(
+            codes[part_key(p)] for p in (texts, package.related("", "core-properties")) if p
+        )
+        return {
+            sheet: codes.get(part_key(part), "") + shared
+            for sheet, part in package.sheet_parts().items()
+        }
 
 
 class XlsxHost:
@@ -83,11 +97,11 @@ class XlsxHost:
     def sheets(self) -> Sequence[SheetInfo]:
         cells = self._snapshot.cells
         with self._damage_explained():
-            markers = self._snapshot.markers
+            markers, versions = self._snapshot.markers, self._snapshot.versions
         return [
-            replace(info, ours=True, stamp=markers[info.name].stamp)
-            if info.name in markers
-            else info
+            replace(info, ours=True, stamp=marker.stamp, made_from=marker.made_from)
+            if (marker := markers.get(info.name))
+            else replace(info, version=versions.get(info.name, ""))
             for info in (cells.sheets() if cells else ())
         ]
 
