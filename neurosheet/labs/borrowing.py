@@ -41,7 +41,8 @@ class BorrowingCheck:
         ):
             return []
         which = listing((f"Q{n + 1}" for n in shared), most=20)
-        return [f"The answers to {which} fit the variant of {self._students[lender]}."]
+        whose = self._students[lender]
+        return [f"{which} are wrong for this student's data, but right for those of {whose}."]
 
     def _wrong_numbers(self, student: str, answers: Sequence[Cell]) -> dict[int, list[float]]:
         """By question: the numbers that each wrong answer may mean."""

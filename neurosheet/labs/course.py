@@ -7,15 +7,25 @@ import secrets
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 from neurosheet.core.cells import Grid, address
 from neurosheet.core.errors import NeurosheetError
+from neurosheet.core.setting import label_key
 from neurosheet.core.words import match_key, quoted
 from neurosheet.data.reading.cell import cell_text
 from neurosheet.hosts.files import open_source, read_bytes
 
 _OPENING = "neurosheet course key "
+_GIVEN = ("firstname", "givenname", "forename", "first", "name")
+_FAMILY = ("lastname", "surname", "familyname", "last")
+# The header, or the two, that name a student. The first that a roster has is used.
+_HEADERS = (
+    *product(("student", "students", "studentname", "fullname")),
+    *product(_GIVEN, _FAMILY),
+    *product(("name", "names", "email", "emailaddress", "username", "studentid", "studentnumber")),
+)
 
 
 @dataclass(frozen=True)
@@ -57,22 +67,24 @@ def read_roster(path: Path) -> tuple[str, ...]:
         if students:
             return tuple(students.values())
     raise NeurosheetError(
-        f'{path.name} has no students. It needs a column headed "student", with one to a row.'
+        f"{path.name} has no students. It needs one to a row, under the header Student, Name or "
+        "Email, or under First name and Last name."
     )
 
 
 def _names_on(grid: Grid) -> Iterator[tuple[str, str]]:
-    """Each name under the header "student", with its address."""
+    """Each name, with its address."""
     rows = [[cell_text(cell) for cell in row] for row in grid.cells.tolist()]
-    for top, headers in enumerate([match_key(cell) for cell in row] for row in rows[:20]):
-        if "student" in headers:
-            column = headers.index("student")
+    keys = [[label_key(cell) for cell in row] for row in rows[:20]]
+    for wanted, (top, headers) in product(_HEADERS, enumerate(keys)):
+        if set(wanted) <= set(headers):
+            columns = [headers.index(each) for each in wanted]
             # In a typed list with no other header, the comma of "Byron, Ada" is part of the name.
-            is_list = grid.delimiter == "," and column == 0 and not any(headers[1:])
+            is_list = grid.delimiter == "," and columns == [0] and not any(headers[1:])
             for row, number in zip(rows[top + 1 :], grid.rows[top + 1 :], strict=True):
-                parts = filter(None, row) if is_list else [row[column]]
-                if name := " ".join(", ".join(parts).split()):
-                    yield name, address(grid.sheet, int(number), int(grid.columns[column]))
+                parts = filter(None, row if is_list else (row[n] for n in columns))
+                if name := (", " if is_list else " ").join(parts):
+                    yield name, address(grid.sheet, int(number), int(grid.columns[columns[0]]))
             return
 
 

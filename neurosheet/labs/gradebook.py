@@ -2,29 +2,46 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
-
-import numpy as np
 
 from neurosheet.actions.table_file import TableFile
 from neurosheet.core.errors import NeurosheetError
-from neurosheet.core.page import Page
 from neurosheet.core.words import listing
+from neurosheet.hosts.files import open_source
+from neurosheet.hosts.xlsx import XlsxHost
+from neurosheet.hosts.xlsx.archive import is_sealed
 from neurosheet.labs.course import Course, read_key, read_roster
 from neurosheet.labs.grading import STATUSES, Graded, grade, score_of
+from neurosheet.labs.mark_tables import ANSWERS, MARKS, answers_page, flat_table, marks_page
 from neurosheet.labs.submissions import read_submissions
-from neurosheet.sheets import style
-from neurosheet.sheets.flow import TableColumn
-from neurosheet.sheets.predictions import table_page
 
-_WIDEST = 100  # characters
+
+class _Gradebook(TableFile):
+    """A workbook has two sheets. A CSV file has all of it in one table."""
+
+    @property
+    def is_workbook(self) -> bool:
+        return self.path.suffix.lower() == ".xlsx"
+
+    def save(self, rows: Sequence[Graded]) -> None:
+        if self.is_workbook:
+            self.check([])
+            host = XlsxHost.blank(self.path, replaceable=True)
+            host.write([marks_page(rows), answers_page(rows)], show=MARKS)
+        else:
+            self.write(flat_table(rows))
+
+    def is_untouched(self, headers: Sequence[str]) -> bool:
+        if not self.is_workbook:
+            return super().is_untouched(headers)
+        sheets = open_source(self.path).sheets() if is_sealed(self.path) else ()
+        return [sheet.name for sheet in sheets] == [MARKS, ANSWERS]
 
 
 def write_gradebook(folder: Path, roster: Path, key: Path, output: Path, own: Sequence[str]) -> str:
     """Returns what the instructor should know."""
     course = Course(read_roster(roster), read_key(key))
-    book = TableFile(output, "Marks", _is_ours, _page)
+    book = _Gradebook(output, MARKS, _is_ours)
     if not output.exists():
         book.check([])  # A path that cannot be written is refused before the long work.
     if not (files := read_submissions(folder, but=(roster, output))):
@@ -36,48 +53,22 @@ def write_gradebook(folder: Path, roster: Path, key: Path, output: Path, own: Se
         raise NeurosheetError(
             "\n  ".join([f"No workbook in {folder} could be marked.", *unused[:5]])
         )
-    book.write(_columns(rows))
+    book.save(rows)
     counts = listing(f"{n:,} {status}" for status, n in Counter(r.status for r in rows).items())
     lines = [
-        f"{row.student}, {row.lab}: {' '.join(row.notes) or 'No workbook was found.'}"
-        for row in rows
+        f"{row.student}, {row.lab}: {row.notes or 'No workbook was found.'}"
+        for row in sorted(rows, key=lambda row: (not row.copying, not row.unread))
         if row.notes or row.status == "missing"
     ]
-    return "\n  ".join([f"{counts}. The marks are in {output}.", *lines, *unused])
+    where = f"The marks are in {output}. It has the right answers too: keep it from the students."
+    return "\n  ".join([f"{counts}. {where}", *lines, *unused])
 
 
 def _is_ours(row: Sequence[str]) -> bool:
     """Not if its score no longer follows from its marks: the instructor has amended it."""
-    score, status, shares = row[2], row[3], row[6::2]
+    # Each question has four columns, and seven belong to none.
+    score, status, shares = row[2], row[3], row[5 : 5 + (len(row) - 7) // 4]
     try:
         return status in STATUSES and float(score) == score_of([float(s) for s in shares if s])
     except ValueError:
         return False
-
-
-def _page(name: str, columns: list[TableColumn]) -> Page:
-    """Each column is as wide as its words, and the student stays in view."""
-    lengths = (max(len(str(cell or "")) for cell in (c.header, *c.values)) for c in columns)
-    widths = {n: float(min(length + 4, _WIDEST)) for n, length in enumerate(lengths)}
-    return replace(table_page(name, columns), widths=widths, frozen=(1, 2), landscape=True)
-
-
-def _columns(rows: Sequence[Graded]) -> list[TableColumn]:
-    def column(header: str, values: Sequence[object], is_text: bool = True) -> TableColumn:
-        return TableColumn(
-            header, np.array(values, object), style.SPACED_TEXT if is_text else style.NUMBER
-        )
-
-    columns = [
-        column("lab", [row.lab for row in rows]),
-        column("student", [row.student for row in rows]),
-        column("score", [row.score for row in rows], is_text=False),
-        column("status", [row.status for row in rows]),
-        column("file", [row.file or None for row in rows]),
-        column("notes", [" ".join(row.notes) or None for row in rows]),
-    ]
-    for n in range(max(len(row.marks) for row in rows)):
-        marks = [row.marks[n] if n < len(row.marks) else (None, None) for row in rows]
-        columns.append(column(f"Q{n + 1}", [share for share, _ in marks], is_text=False))
-        columns.append(column(f"Q{n + 1} feedback", [words for _, words in marks]))
-    return columns

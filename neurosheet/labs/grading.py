@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
-from neurosheet.core.words import count, quoted
+from neurosheet.core.cells import Cell
+from neurosheet.core.words import count, listing, quoted
+from neurosheet.data.reading.cell import cell_text
 from neurosheet.labs import LABS
 from neurosheet.labs.borrowing import BorrowingCheck
 from neurosheet.labs.course import Course
@@ -27,13 +30,35 @@ class Graded:
     student: str
     lab: str
     status: str
+    questions: list[Question]
     file: str = ""
-    marks: list[Mark] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    answers: list[Cell] = field(default_factory=list)  # none unless it is marked
+    copying: list[str] = field(default_factory=list)  # the signs of it
+    remarks: list[str] = field(default_factory=list)
+
+    @cached_property
+    def marks(self) -> list[Mark]:
+        return list(map(Question.mark, self.questions, self.answers))
 
     @property
     def score(self) -> float:
         return score_of([mark.share for mark in self.marks])
+
+    @property
+    def unread(self) -> dict[str, Cell]:
+        """The answers that could not be read, by the label of their question."""
+        return {f"Q{n + 1}": self.answers[n] for n, mark in enumerate(self.marks) if mark.is_unread}
+
+    @property
+    def notes(self) -> str:
+        notes = [f"POSSIBLE COPYING: {' '.join(self.copying)}"] * bool(self.copying)
+        if unread := [f"{q} {quoted(printable(given), 40)}" for q, given in self.unread.items()]:
+            notes.append(f"Could not read {listing(unread, most=99)}, and gave 0: check by hand.")
+        return " ".join(notes + self.remarks)
+
+
+def printable(answer: Cell) -> str:
+    return "".join(filter(str.isprintable, cell_text(answer)))
 
 
 def score_of(shares: Sequence[float]) -> float:
@@ -69,16 +94,18 @@ def _grade_lab(
     )
     for student, (fingerprint, questions) in variants.items():
         if (file := chosen.get(student)) is None:
-            yield Graded(student, lab, "missing")
+            yield Graded(student, lab, "missing", questions)
         elif (given := file.sheet) is None:
-            yield Graded(student, lab, "damaged", file.name, notes=[file.problem])
+            yield Graded(student, lab, "damaged", questions, file.name, remarks=[file.problem])
         else:
             answers = [given.answers.get(n + 1) for n in range(len(questions))]
-            marks = [each.mark(answer) for each, answer in zip(questions, answers, strict=True)]
-            notes = owners.remark(student, file) + borrowing.borrowed(student, answers)
-            if owners.made_for(file) == student and given.fingerprint != fingerprint:
-                notes.append("It was made by another version of the lab: check it by hand.")
-            yield Graded(student, lab, "marked", file.name, marks, notes)
+            copying = borrowing.borrowed(student, answers)
+            if (owner := owners.made_for(file)) != student:
+                copying.insert(0, f"This is the workbook that was made for {owner}.")
+            remarks = owners.renaming(student, file)
+            if owner == student and given.fingerprint != fingerprint:
+                remarks.append("It was made by another version of the lab: check it by hand.")
+            yield Graded(student, lab, "marked", questions, file.name, answers, copying, remarks)
 
 
 def _variant(task: tuple[str, int]) -> _Variant:

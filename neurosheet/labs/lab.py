@@ -9,6 +9,7 @@ from neurosheet.actions.job import Job, prepare_job
 from neurosheet.core.cells import Cell, Grid
 from neurosheet.core.errors import NeurosheetError
 from neurosheet.core.page import Page
+from neurosheet.core.readers import as_text
 from neurosheet.core.setting import Entry, Settings, settings_from
 from neurosheet.data.keys import digest
 from neurosheet.data.reading import find_cases
@@ -17,6 +18,7 @@ from neurosheet.data.table import RawTable
 from neurosheet.engine.training import Observer
 from neurosheet.kinds.settings import SETTINGS
 from neurosheet.labs.questions import Question, Slip
+from neurosheet.labs.typed import numbers_meant
 from neurosheet.model.result import Result
 from neurosheet.sheets import names
 
@@ -34,6 +36,22 @@ class Step:
     text: str
     # What the student changes before training, if the step trains. A test replays these.
     settings: dict[str, object] | None = None
+
+    @property
+    def changes(self) -> list[tuple[str, str]]:
+        """The label and the value to type, for each change that is made on Config."""
+        given = self.settings or {}
+        return [
+            (each.label, _as_typed(given[each.keyword]))
+            for each in SETTINGS
+            if each.keyword in given and not each.sheet
+        ]
+
+
+def _as_typed(value: object) -> str:
+    if isinstance(value, float):
+        return np.format_float_positional(value, trim="-")
+    return ("no", "yes")[value] if isinstance(value, bool) else as_text(value)
 
 
 @dataclass
@@ -60,7 +78,7 @@ class Handout:
         self.items.append(Step(text))
 
     def train(self, text: str, **changes: object) -> Result:
-        """A step that tells the student to change these settings on Config, and to train."""
+        """A step that trains. The text tells of a single change; several are listed under it."""
         self.items.append(Step(text, changes))
         self._settings |= changes
         self.results.append(self.job().run(Observer()))
@@ -81,10 +99,11 @@ class Handout:
         within: float = 0,
         slips: Sequence[tuple[float, str]] = (),
         is_percent: bool = False,
+        out_of: int | None = None,
     ) -> None:
         """A number. `slips` are the values that common mistakes give, each with its feedback."""
         own = [Slip(float(value), words) for value, words in slips]
-        self.items.append(Question(text, float(answer), hint, within, (), own, is_percent))
+        self.items.append(Question(text, float(answer), hint, within, (), own, is_percent, out_of))
 
     def ask_score(self, text: str, measure: str, within: float) -> None:
         """The last training's score on the test rows: rmse, accuracy or log_loss."""
@@ -107,6 +126,8 @@ class Handout:
             raise NeurosheetError(
                 f'A choice for "{text}" has a comma, which would split it in two.'
             )
+        if numbers_meant(answer):
+            raise NeurosheetError(f'The answer to "{text}" is a number. Use ask, not choose.')
         self.items.append(Question(text, answer, hint, choices=choices))
 
     def require(self, condition: object) -> None:

@@ -36,10 +36,8 @@ class Owners:
                 chosen.setdefault(student, file)
         return chosen
 
-    def remark(self, student: str, file: Submission) -> list[str]:
-        """A sentence, if a readable file's code and name are not both the student's."""
-        if (owner := self.made_for(file)) != student:
-            return [f"This is the workbook that was made for {owner}."]
+    def renaming(self, student: str, file: Submission) -> list[str]:
+        """A sentence, if the file does not bear the name that the student's was given."""
         if (named := self.named_for(file)) == student:
             return []
         whose = f", and bears the name of {named}" if named else ""

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from neurosheet.core.cells import UNCALCULATED, Cell
-from neurosheet.core.readers import as_text, parse_number
-from neurosheet.core.words import listing, match_key, quoted
+from neurosheet.core.cells import UNCALCULATED, Cell, Moment
+from neurosheet.core.words import listing, quoted
+from neurosheet.data.reading.cell import cell_text
+from neurosheet.labs.typed import choice_meant, numbers_meant
 
 _NEAR = 5  # An answer within so many tolerances gets half the marks.
 
@@ -15,6 +16,7 @@ _NEAR = 5  # An answer within so many tolerances gets half the marks.
 class Mark(NamedTuple):
     share: float  # of the question's marks
     feedback: str
+    is_unread: bool = False  # It may be right for all that, so the instructor is told.
 
 
 class Slip(NamedTuple):
@@ -33,19 +35,27 @@ class Question:
     choices: Sequence[str] = ()
     slips: Sequence[Slip] = ()
     is_percent: bool = False  # whether 93.5 may also come as 93.5%, which a sheet keeps as 0.935
+    out_of: int | None = None  # for a count: how many "all" is
 
     def fits(self, given: Cell) -> bool:
         return self.mark(given).share == 1
 
     def mark(self, given: Cell) -> Mark:
-        if given is None or not as_text(given):
+        if not cell_text(given):
             return Mark(0, "Not answered.")
         if given == UNCALCULATED:
-            return Mark(0, "The formula has no stored value. Open the workbook and save it again.")
+            return _unread("The formula has no stored value. Open the workbook and save it again.")
         if isinstance(self.answer, str):
-            return self._mark_words(as_text(given), self.answer)
+            return self._mark_choice(choice_meant(given, self.choices))
+        if isinstance(given, Moment):
+            return _unread("The spreadsheet took what was typed for a date.")
         marks = [self._mark_number(each, self.answer) for each in self.readings(given)]
-        return max(marks, default=Mark(0, f"{quoted(given, 30)} is not a number."))
+        return max(marks, default=_unread(f"It could not be read as {self.form}."))
+
+    @property
+    def form(self) -> str:
+        """What kind of number is wanted."""
+        return f"a whole number from 0 to {self.out_of}" if self.out_of else "a number"
 
     @property
     def tolerance(self) -> float:
@@ -53,19 +63,17 @@ class Question:
         return self.within * (1 + 1e-6) + 1e-9
 
     def readings(self, given: Cell) -> list[float]:
-        """The numbers that an answer may mean. A comma in text is taken as a decimal comma."""
-        try:
-            number = parse_number(given.replace(",", ".") if isinstance(given, str) else given)
-        except ValueError:
-            return []
-        return [number, 100 * number] if self.is_percent and abs(number) <= 1 else [number]
+        """The numbers that an answer may mean."""
+        is_count = not self.within and isinstance(self.answer, float) and self.answer.is_integer()
+        numbers = numbers_meant(given, self.text, is_count, self.out_of)
+        if self.out_of:  # Anything else is a share, or a date that "2/4" has turned into.
+            return [each for each in numbers if each in range(self.out_of + 1)]
+        return numbers + [100 * each for each in numbers if self.is_percent and abs(each) <= 1]
 
-    def _mark_words(self, given: str, answer: str) -> Mark:
-        if match_key(given) == match_key(answer):
-            return Mark(1, "Right.")
-        if self.choices and match_key(given) not in map(match_key, self.choices):
-            return Mark(0, f"Answer {listing(map(quoted, self.choices), 'or')}.")
-        return Mark(0, self.hint)
+    def _mark_choice(self, choice: str | None) -> Mark:
+        if choice is None:
+            return _unread(f"It could not be read as {listing(map(quoted, self.choices), 'or')}.")
+        return Mark(1, "Right.") if choice == self.answer else Mark(0, self.hint)
 
     def _mark_number(self, given: float, answer: float) -> Mark:
         def is_at(value: float, tolerances: float = 1) -> bool:
@@ -78,3 +86,7 @@ class Question:
         if is_at(answer, _NEAR):
             return Mark(0.5, f"Close, but not within {self.within:g}. {self.hint}")
         return Mark(0, self.hint)
+
+
+def _unread(feedback: str) -> Mark:
+    return Mark(0, feedback, is_unread=True)

@@ -4,8 +4,8 @@ from functools import cache
 
 import openpyxl
 
-from neurosheet.labs import LABS
 from neurosheet.labs.course import Course, read_key, read_roster
+from neurosheet.labs.finding import find_lab
 
 SEEDS = range(3)
 
@@ -13,12 +13,12 @@ SEEDS = range(3)
 @cache
 def variant(lab, seed):
     """Each takes several trainings, so the tests share them."""
-    return LABS[lab].handout(seed)
+    return find_lab(lab).handout(seed)
 
 
 def handout_of(folder, lab, student):
     course = Course(read_roster(folder / "class.csv"), read_key(folder / "course.key"))
-    return LABS[lab].handout(course.seed(lab, student))
+    return find_lab(lab).handout(course.seed(find_lab(lab).name, student))
 
 
 def answer_cells(sheet):

@@ -1,6 +1,7 @@
 """Making and marking the workbooks of a class."""
 
 import csv
+import datetime
 import json
 import shutil
 import zipfile
@@ -13,7 +14,7 @@ from neurosheet.labs import LABS
 from neurosheet.labs.borrowing import BorrowingCheck
 from neurosheet.labs.course import read_roster
 from neurosheet.labs.questions import Question, Slip
-from tests.books import edit, read, run
+from tests.books import edit, read, records, run
 from tests.calculators import saved_by_calc
 from tests.labs.students import answer_cells, handout_of, right_answers, type_answers
 
@@ -107,7 +108,9 @@ def test_missing_damaged_renamed_copied_and_borrowed(course):
     course.book("1 1").unlink()
     marks = course.grade()
     assert (marks["Ann"]["score"], marks["Ann"]["notes"]) == ("100.0", "")
-    assert "fit the variant of Ann" in marks["Bo"]["notes"] and float(marks["Bo"]["score"]) < 70
+    assert "right for those of Ann" in marks["Bo"]["notes"] and float(marks["Bo"]["score"]) < 70
+    assert [marks[name]["check"] for name in ("Ann", "Bo", "Cy")] == ["", "copying?", "copying?"]
+    assert course.graded.stdout.splitlines()[1].startswith("  Bo, neuron: POSSIBLE COPYING")
     assert "made for Ann" in marks["Cy"]["notes"] and float(marks["Cy"]["score"]) < 70
     assert (marks["Di"]["status"], marks["'=1+1"]["status"]) == ("damaged", "missing")
     assert marks["Zoë"]["score"] == "100.0" and "renamed" in marks["Zoë"]["notes"]
@@ -154,7 +157,49 @@ def test_a_self_study_copy_says_whether_each_answer_is_right(tmp_path):
     saved_by_calc([book], tmp_path / "calc")
     sheet = openpyxl.load_workbook(tmp_path / "calc" / book.name, data_only=True)["Lab"]
     said = [cell.offset(column=1).value for cell in answer_cells(sheet)][:5]
-    assert said == ["Right.", "Right.", "Not yet. z = w·x + b.", "Type a number.", None]
+    assert said == ["Right.", "Right.", "Not yet. z = w·x + b.", "Type just a number.", None]
+
+
+def test_a_students_copy_warns_of_an_answer_of_the_wrong_form_and_says_no_more(tmp_path):
+    (tmp_path / "class.csv").write_text("Name\nAnn\n")
+    options = ["--roster", tmp_path / "class.csv", "--key", tmp_path / "course.key"]
+    run("lab", "make", "gates", *options, "--output", tmp_path / "out")
+    (book,) = (tmp_path / "out").iterdir()
+    date = datetime.date(2027, 5, 1)
+    type_answers(book, [9, "1 or 2", date, None, 0.5, "no idea", -1, 3, 4])
+    saved_by_calc([book], tmp_path / "calc")
+    sheet = openpyxl.load_workbook(tmp_path / "calc" / book.name, data_only=True)["Lab"]
+    said = [(cell.offset(column=1).value or "")[:13] for cell in answer_cells(sheet)]
+    warnings = {1: "Type just a n", 2: "Has this beco", 4: "Type just a w", 5: "Choose from t"}
+    assert said == [warnings.get(n, "") for n in range(9)]
+    assert [None, "Hidden layers", "4", None] in read(book, "Lab")
+
+
+def test_the_gradebook_shows_marks_side_by_side_and_each_answer(course):
+    right = course.answers("Ann")
+    type_answers(course.book("Ann"), ["about 0,25", "@relu or tanh", 99, *right[3:]])
+    course.book("Bo").unlink()
+    grade = ["lab", "grade", course.out, *course.options, "--output", course.folder / "m.xlsx"]
+    run(*grade)
+    note = 'Could not read Q2 "@relu or tanh"'
+    assert f"Ann, neuron: {note}" in run(*grade).stdout
+    marks = openpyxl.load_workbook(grade[-1], data_only=True)["Marks"]
+    headers, ann, *_ = marks.values
+    assert headers[4:8] == ("check", "Q1", "Q2", "Q3") and ann[4:8] == ("Q2", 1, 0, 0)
+    assert ann[2] == 77.8 and note in ann[-2]
+    answers = {(row["student"], row["question"]): row for row in records(grade[-1], "Answers")}
+    shown = [[answers["Ann", q][h] for h in ("given", "expected", "mark")] for q in ("Q2", "Q3")]
+    assert shown == [["@relu or tanh", "relu", 0], [99, pytest.approx(right[2]), 0]]
+    assert answers["Bo", "Q3"]["expected"] == pytest.approx(course.answers("Bo")[2])
+    cells = (cell for row in openpyxl.load_workbook(grade[-1])["Answers"] for cell in row)
+    assert ("=1+1", "Q1") in answers and not any(cell.data_type == "f" for cell in cells)
+    assert course.grade()["Ann"]["Q2 given"] == "'@relu or tanh"
+
+    edit(grade[-1], "Marks", G2=1)
+    assert run(*grade).exit_code == 1
+    saved_by_calc([grade[-1]], course.folder / "calc")
+    amended = openpyxl.load_workbook(course.folder / "calc" / "m.xlsx", data_only=True)
+    assert amended["Marks"]["C2"].value == 88.9
 
 
 def test_an_instructors_own_lab_is_one_file(tmp_path):
@@ -170,6 +215,7 @@ def test_an_instructors_own_lab_is_one_file(tmp_path):
     [
         ("rng.uniform", "rng.unifrom", "slope.py, line 5: AttributeError"),
         ("lab.ask", "# lab.ask", "and a question"),
+        ("    lab.ask", "    lab.choose('w?', 'minus 1', ['zero'], '')\n    lab.ask", "Use ask"),
         ("lab.table", "# lab.table", "needs a table of Data"),
     ],
 )
@@ -185,6 +231,12 @@ def test_a_fault_in_an_own_lab_is_named(tmp_path, old, new, words):
         ("\ufeffgroup;Student \r\n1;Byron, Ada\r\n2;Zoë\r\n", ("Byron, Ada", "Zoë")),
         ('student\nByron, Ada\n"Byron, Bo"\nCy\n', ("Byron, Ada", "Byron, Bo", "Cy")),
         ("student,group\nAda,1\n", ("Ada",)),
+        ("Name,Email\nAda Byron,a@x.edu\n", ("Ada Byron",)),
+        ("Student ID,Full Name\n7,Ada Byron\n", ("Ada Byron",)),
+        ("Last Name,first_name,Email\nByron,Ada,a@x.edu\nCy,,\n", ("Ada Byron", "Cy")),
+        ("Name,Surname\nAda,Byron\nAda,King\n", ("Ada Byron", "Ada King")),
+        ("E-mail,group\na@x.edu,1\n", ("a@x.edu",)),
+        ("Name,Networks 101\nStudent,group\nAda,1\n", ("Ada",)),
     ],
 )
 def test_rosters_as_people_save_them(tmp_path, text, students):
@@ -243,5 +295,5 @@ def test_careless_students_are_not_accused_but_borrowers_are():
         for stranger in rng.integers(100, 120, 5):
             assert not check.borrowed(str(n), answers[stranger][:7] + answers[n][7:])
     notes = [check.borrowed(str(n), answers[n + 1]) for n in range(99)]
-    assert all(f"variant of {n + 1}." in note for n, own in enumerate(notes) for note in own)
+    assert all(f"those of {n + 1}." in note for n, own in enumerate(notes) for note in own)
     assert sum(map(len, notes)) >= 95  # Two variants can be too much alike to tell.

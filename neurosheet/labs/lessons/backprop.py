@@ -167,7 +167,7 @@ def _beyond_trace(lab: Handout, shown: _Pass, own: _Pass, trained: float) -> Non
     )
     lab.ask(
         f"Suppose that the step before this one had changed the weight by +0.2. With a momentum of "
-        f"{_MOMENTUM}, by how much does this step change it?",
+        f"{_MOMENTUM}, by how much does this step change it? A fall is negative.",
         _MOMENTUM * 0.2 - _RATE * gradient,
         "The change is momentum·(the previous change) − η·gradient.",
         _WITHIN,

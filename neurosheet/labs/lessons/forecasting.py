@@ -98,8 +98,7 @@ def _delays(lab: Handout, rate: Floats) -> float:
 
 def _sigmoids(lab: Handout, linear: float) -> None:
     result = lab.train(
-        "Would a network that can bend do better? Set Hidden layers to 3, Activations to sigmoid, "
-        "Method to levenberg-marquardt and Epochs to 20, and train.",
+        "Would a network that can bend do better? Make the changes below, and train.",
         hidden_layers="3",
         activations="sigmoid",
         method="levenberg-marquardt",
@@ -132,9 +131,9 @@ def _sigmoids(lab: Handout, linear: float) -> None:
 
 def _growing(lab: Handout, straight: float) -> None:
     result = lab.train(
-        "How many neurons does it take? Let the network grow. Set Network to incremental and Max "
-        f"neurons to {_NEURONS}, and train. It passes over Hidden layers, Activations, Method and "
-        "Epochs. On Log, the column Epoch now counts neurons.",
+        "How many neurons does it take? Let the network grow. Make the changes below, and train. "
+        "This network passes over Hidden layers, Activations, Method and Epochs. On Log, the "
+        "column Epoch now counts neurons.",
         network="incremental",
         max_neurons=_NEURONS,
     )

@@ -46,11 +46,11 @@ def _one_neuron(lab: Handout, on: list[float]) -> None:
         0.005,
         [(sum(on), "That is the threshold. The bias is added, so it has the other sign.")],
     )
-    for gate, text in (
-        ("AND", "Train, with Config as it is: one perceptron learns AND."),
-        ("OR", "On Config, set Targets to OR, and train."),
+    for gate, text, changes in (
+        ("AND", "Train, with Config as it is: one perceptron learns AND.", {}),
+        ("OR", "On Config, set Targets to OR, and train.", {"targets": "OR"}),
     ):
-        result = lab.train(text, targets=gate)
+        result = lab.train(text, **changes)
         lab.require(result.fitted.history.kept.error == 0)
         bias, w1, w2 = first_neuron(result)
         lab.require(abs(w2) > 0.2)
@@ -78,6 +78,7 @@ def _exclusive_or(lab: Handout) -> None:
         "On Predictions, how many of the four cases does the perceptron get right?",
         right,
         "Count the rows that have yes under Right.",
+        out_of=4,
     )
     lab.choose(
         "Why does it not get all four, for XOR or for SAME?",
@@ -92,17 +93,14 @@ def _hidden_layer(lab: Handout) -> None:
         "Two neurons can draw two lines. On paper, let one compute OR and another AND, and feed "
         "both to a third with the weights 1 (from OR) and w (from AND), and the bias −0.5."
     )
-    lab.choose(
-        "With which w does the third neuron compute XOR?",
-        "minus 1",
-        ("zero", "plus 1"),
+    lab.ask(
+        "Several whole numbers w make the third neuron compute XOR. Which is the nearest to 0?",
+        -1,
         "When both wires are on, OR and AND both say 1, and the sum must fall below 0.",
     )
     result = lab.train(
         "Now let a network find its own lines. Two would do, but with so few it often gets stuck, "
-        "so give it four. Set Network to multilayer, Hidden layers to 4 (one layer of four "
-        "neurons), Epochs to 300, Learning rate to 1, Activations to tanh and Scaling to min-max. "
-        "Then train.",
+        "so give it one hidden layer of four neurons. Make the changes below, and train.",
         network="multilayer",
         scaling="min-max",
         epochs=300,
@@ -127,6 +125,7 @@ def _hidden_layer(lab: Handout) -> None:
         "How many of the four cases does the network with a hidden layer get right?",
         4,
         "Network must be multilayer, with 4 under Hidden layers.",
+        out_of=4,
     )
 
 

@@ -141,6 +141,7 @@ def _overloading(lab: Handout) -> None:
         stable,
         "Data sheet must be Crowd, Network hopfield, and Rule hebb.",
         slips=[(_CROWD - stable, "That is how many are not stable.")],
+        out_of=_CROWD,
     )
     result = lab.train(
         "Set Rule to pseudo-inverse, which cancels the cross-talk between stored pictures, and "
@@ -148,7 +149,7 @@ def _overloading(lab: Handout) -> None:
         rule="pseudo-inverse",
     )
     lab.require(result.fitted.figures["stable"] == _CROWD)
-    lab.ask("How many are stable now?", _CROWD, "Read the top of Summary again.")
+    lab.ask("How many are stable now?", _CROWD, "Read the top of Summary again.", out_of=_CROWD)
 
 
 LAB = Lab(

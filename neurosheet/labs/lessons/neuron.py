@@ -127,12 +127,13 @@ def _by_hand(lab: Handout, w: float, b: float, x: float) -> None:
         0.01,
         [(b / w, "Mind the sign as b moves to the other side.")],
     )
-    lab.choose(
+    saturated = float(sigmoid(20 * 2 + b))
+    lab.ask(
         "Set w to 20. What is the sigmoid's derivative at x = 2? It tells how fast the neuron "
         "could still learn from that input.",
-        "almost 0",
-        ("about 0.25", "very large"),
+        saturated * (1 - saturated),
         "Far from z = 0 the curve is flat: the neuron is saturated.",
+        0.001,
     )
 
 

@@ -89,8 +89,8 @@ def _overfitting(lab: Handout, long: Result) -> None:
     )
     stopped = lab.train(
         f"The sheet “More” has the same patients, and {_VALIDATION} others, marked validation. "
-        "They are watched during training, but not learned from. Set Data sheet to More and "
-        "Epochs to 1000, and train. It stops by itself: the chart on Log shows why.",
+        "They are watched during training, but not learned from. Make the changes below, and "
+        "train. It stops by itself: the chart on Log shows why.",
         data_sheet="More",
         epochs=1000,
     )
@@ -122,10 +122,9 @@ def _overfitting(lab: Handout, long: Result) -> None:
 
 def _training_size(lab: Handout) -> None:
     result = lab.train(
-        "Would more patients help? Deal them afresh: set Split to random, Test share to 0.5 and "
-        "Validation share to 0. Set Epochs to 60. In Learning curve, type: sigmoid, linear. Train, "
-        "and find the learning curve, far down on Insights. Each point is a network that learned "
-        "from only so many rows.",
+        "Would more patients help? Deal them afresh: make the changes below, and train. Then "
+        "find the learning curve, far down on Insights. Each point is a network that learned from "
+        "only so many rows.",
         split="random",
         test_share=0.5,
         validation_share=0,

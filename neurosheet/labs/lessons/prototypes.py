@@ -89,9 +89,8 @@ def _pictures(lab: Handout, rng: np.random.Generator) -> None:
         0.01,
     )
     result = lab.train(
-        "Now teach it the names. On Config, set Network to lvq, Map size to auto, "
-        "Prototypes to 1 and Test share to 0.5, and train. Half of the pictures are kept out of "
-        "training, to test it with.",
+        "Now teach it the names. Make the changes below, and train. Half of the pictures are "
+        "kept out of training, to test it with.",
         network="lvq",
         map_size="auto",
         prototypes=1,
@@ -121,8 +120,8 @@ def _faults(lab: Handout, rng: np.random.Generator) -> None:
     lab.table(_readings(rng), "Faults")
     one = lab.train(
         "The sheet Faults has generated readings from pumps: two symptoms, pressure in kPa and "
-        "vibration in mm/s, and the fault that was found. Set Data sheet to Faults and Picture "
-        "size to none, and train. Each class still has one prototype.",
+        "vibration in mm/s, and the fault that was found. Make the changes below, and train. "
+        "Each class still has one prototype.",
         data_sheet="Faults",
         picture_size="none",
     )
@@ -156,10 +155,9 @@ def _faults(lab: Handout, rng: np.random.Generator) -> None:
         "On Faults, compare how much the numbers differ within each of the two columns.",
     )
     result = lab.train(
-        "Last, map the readings without a teacher. Set Network to kohonen, Map size to 4 x 6, "
-        "Targets to fault, and Scaling to min-max. Set Prototypes and Test share to auto, and "
-        "train. Now a winner's neighbours learn too, and fault only labels the map. On Insights, "
-        "in the grid headed fault, see that like faults have come to lie side by side.",
+        "Last, map the readings without a teacher. Make the changes below, and train. Now a "
+        "winner's neighbours learn too, and fault only labels the map. On Insights, in the grid "
+        "headed fault, see that like faults have come to lie side by side.",
         network="kohonen",
         map_size="4 x 6",
         targets="fault",

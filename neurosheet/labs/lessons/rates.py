@@ -93,8 +93,7 @@ def _rates(lab: Handout) -> None:
         "The direction of a step does not depend on the rate. Its length does.",
     )
     result = lab.train(
-        "Go back to a safe rate, and add momentum: set Learning rate to 0.3 and Momentum to 0.7, "
-        "and train.",
+        "Go back to a safe rate, and add momentum: make the changes below, and train.",
         learning_rate=0.3,
         momentum=0.7,
     )
@@ -119,15 +118,15 @@ def _scaling(lab: Handout, top_speed: float) -> None:
     lab.ask(
         "The larger the square of an input, the steeper the walls for its weight. Take the "
         "highest speed on Data. Scaled, it was 1, and so was its square. Unscaled, what is its "
-        "square, in millions?",
-        top_speed**2 / 1e6,
-        "Square the highest number in the column speed, and divide by 1,000,000.",
-        0.02,
+        "square?",
+        top_speed**2,
+        "Square the highest number in the column speed.",
+        20_000,
     )
     result = lab.train(
-        "So the rate must be millions of times smaller. With Scaling at none, set Learning rate "
-        "to 0.0000001 (six zeros after the point), and train. That is safe for the weight of "
-        "speed, but the weight of flow hardly moves. See what Summary says of the result.",
+        "So the rate must be millions of times smaller. Make the changes below, and train. The "
+        "new rate has six zeros after the point. It is safe for the weight of speed, but the "
+        "weight of flow hardly moves. See what Summary says of the result.",
         scaling="none",
         learning_rate=1e-7,
     )
@@ -137,9 +136,8 @@ def _scaling(lab: Handout, top_speed: float) -> None:
 
 def _methods(lab: Handout) -> None:
     result = lab.train(
-        "Now race three methods on a curved target, which needs a hidden layer. Set Scaling to "
-        "min-max, Targets to vibration, Hidden layers to 4, Learning rate to 0.1 and Momentum to "
-        "auto. Train: this is plain gradient descent.",
+        "Now race three methods on a curved target, which needs a hidden layer. Make the "
+        "changes below, and train: this is plain gradient descent.",
         scaling="min-max",
         targets="vibration",
         hidden_layers="4",
@@ -155,8 +153,7 @@ def _methods(lab: Handout) -> None:
     adam = _reaches_goal(lab, lab.train("Set Method to adam, and train.", method="adam"))
     lab.ask("How many epochs does Adam take to reach the goal?", adam, _LAST_EPOCH, 3)
     result = lab.train(
-        "Set Method to levenberg-marquardt. It chooses its own steps, so set Learning rate to "
-        "auto. Train.",
+        "Levenberg-Marquardt chooses its own steps. Make the changes below, and train.",
         method="levenberg-marquardt",
         learning_rate="auto",
     )

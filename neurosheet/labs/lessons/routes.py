@@ -137,7 +137,7 @@ def _unsigned(lab: Handout, costs: Floats) -> None:
         0.05,
     )
     lab.ask(
-        "In which row of Predict is that route? Trace it on the sketch.",
+        "Trace that route on the sketch. What is the number of its row on Predict?",
         int(predicted.argmin()) + 2,
         "Read the column Row, beside the lowest prediction.",
     )

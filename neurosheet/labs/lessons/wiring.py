@@ -135,8 +135,8 @@ def _transferring(lab: Handout, values: dict[str, float]) -> None:
         "First write down the Bias of Layer 2, from Weights. The sheet Second pump has generated "
         "readings of a pump of the same make, whose meter reads too high by a constant. It has "
         f"only {_FEW} rows to train on, so keep what the first pump taught. At the foot of Wiring, "
-        "set Learn to no for all but b{2}. On Config, set Data sheet to Second pump and Start from "
-        "to weights. Train. (If you go wrong, undo these changes, and train on Data again first.)",
+        "set Learn to no for all but b{2}. Make the changes below too, and train. (If you go "
+        "wrong, undo all these changes, and train on Data again first.)",
         wiring=_wiring(values, _SHAPE),
         data_sheet="Second pump",
         start_from="weights",
