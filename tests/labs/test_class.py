@@ -14,7 +14,7 @@ from neurosheet.labs import LABS
 from neurosheet.labs.borrowing import BorrowingCheck
 from neurosheet.labs.course import read_roster
 from neurosheet.labs.questions import Question, Slip
-from tests.books import edit, read, records, run
+from tests.books import edit, find, read, records, run
 from tests.calculators import saved_by_calc
 from tests.labs.students import answer_cells, handout_of, right_answers, type_answers
 
@@ -120,7 +120,8 @@ def test_missing_damaged_renamed_copied_and_borrowed(course):
 
 def test_a_submission_is_only_read_for_its_answers_however_it_was_saved(course):
     type_answers(course.book("Ann"), ["=1/4", *course.answers("Ann")[1:]])
-    edit(course.book("Ann"), "Config", B5=10_000_000)
+    epochs = find(course.book("Ann"), "Config", "Epochs").offset(column=1)
+    edit(course.book("Ann"), "Config", **{epochs.coordinate: 10_000_000})
     book = openpyxl.load_workbook(course.book("Ann"))
     book["Lab"].insert_rows(9)
     book["Lab"].insert_cols(1)
@@ -160,6 +161,7 @@ def test_a_self_study_copy_says_whether_each_answer_is_right(tmp_path):
     assert said == ["Right.", "Right.", "Not yet. z = w·x + b.", "Type just a number.", None]
 
 
+@pytest.mark.slow
 def test_a_students_copy_warns_of_an_answer_of_the_wrong_form_and_says_no_more(tmp_path):
     (tmp_path / "class.csv").write_text("Name\nAnn\n")
     options = ["--roster", tmp_path / "class.csv", "--key", tmp_path / "course.key"]
@@ -195,11 +197,16 @@ def test_the_gradebook_shows_marks_side_by_side_and_each_answer(course):
     assert ("=1+1", "Q1") in answers and not any(cell.data_type == "f" for cell in cells)
     assert course.grade()["Ann"]["Q2 given"] == "'@relu or tanh"
 
+
+@pytest.mark.slow
+def test_an_amended_mark_changes_the_score_and_is_kept(course):
+    grade = ["lab", "grade", course.out, *course.options, "--output", course.folder / "m.xlsx"]
+    run(*grade)
     edit(grade[-1], "Marks", G2=1)
     assert run(*grade).exit_code == 1
     saved_by_calc([grade[-1]], course.folder / "calc")
     amended = openpyxl.load_workbook(course.folder / "calc" / "m.xlsx", data_only=True)
-    assert amended["Marks"]["C2"].value == 88.9
+    assert amended["Marks"]["C2"].value == 11.1
 
 
 def test_an_instructors_own_lab_is_one_file(tmp_path):
