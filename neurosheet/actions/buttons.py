@@ -14,6 +14,7 @@ from neurosheet.actions.check import check
 from neurosheet.actions.copies import missing_config
 from neurosheet.actions.dialog import edit_settings
 from neurosheet.actions.live_log import LiveLog
+from neurosheet.actions.new_cases import missing_predict_sheet
 from neurosheet.actions.predict import predict
 from neurosheet.actions.runs.keeping import Keeper
 from neurosheet.actions.sweeps.sweep import (
@@ -85,10 +86,12 @@ def _check(book: Book, host: LiveHost) -> str:
 
 
 def _predict(book: Book, host: LiveHost) -> str:
+    if (page := missing_predict_sheet(book)) is not None:
+        host.check_writable()
+        host.write([page], show=page.name)
+        return "Type one case a row on this sheet, then press Predict again."
     predicted = predict(book)
-    host.tell(
-        messages.predicted_text(predicted, f"the end of {book.names[names.PREDICTIONS]}"), False
-    )
+    host.tell(messages.predicted_in_words(predicted), False, predicted.first_cell)
     return "Predicted."
 
 

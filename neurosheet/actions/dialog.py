@@ -10,6 +10,7 @@ from neurosheet.core.form import Field, Form
 from neurosheet.core.host import LiveHost
 from neurosheet.core.readers import as_text
 from neurosheet.core.setting import Entry, Setting, read_settings
+from neurosheet.data.settings import INPUTS, TARGETS
 from neurosheet.kinds import common
 from neurosheet.kinds.multilayer import settings as multilayer
 from neurosheet.sheets.config import shown_value
@@ -21,6 +22,8 @@ SHOWN: Sequence[Setting[Any]] = (
     common.EPOCHS,
     common.TOLERANCE,
     common.LEARNING_RATE,
+    TARGETS,
+    INPUTS,
 )
 
 

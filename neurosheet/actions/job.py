@@ -6,7 +6,6 @@ from functools import cache, partial
 
 import numpy as np
 
-from neurosheet.actions.pools.tasks import Asking
 from neurosheet.core.errors import NeurosheetError, raise_together
 from neurosheet.core.findings import Finding
 from neurosheet.core.setting import Settings
@@ -20,6 +19,7 @@ from neurosheet.data.settings import FOLDS, TEST_SHARE
 from neurosheet.data.study import Study, prepare
 from neurosheet.data.table import RawTable, Table
 from neurosheet.data.targetless import Purpose, prepare_without_targets
+from neurosheet.engine.observers import Unlogged
 from neurosheet.engine.threads import repeatable
 from neurosheet.engine.training import Observer
 from neurosheet.kinds.common import START_FROM
@@ -63,7 +63,7 @@ class Job:
         result = self._result(self.plan.fit(observer), observer)
         variants, cut_short = kind.variants(settings), []
         has_folds = FOLDS in settings and bool(study.data.targets)
-        if has_folds or variants:
+        if (has_folds or variants) and result.fitted.linear is None:
             result.fit_linear()  # It goes first, so that a Stop during the trials does not cost it.
         if has_folds:
             scores = cross_validate(study, settings, fit, observer)
@@ -82,7 +82,7 @@ class Job:
         """A result that is not trained, but is as large as the real one can be."""
         variants = kind_of(self.settings).variants(self.settings)
         curve = {name: [(share, 1, 1.0) for share in sorted(SHARES)] for name in variants}
-        result = self._result(self.plan.largest_outcome(), Asking(lambda: True))
+        result = self._result(self.plan.largest_outcome(), Unlogged(lambda: True))
         # Training may add a finding of no signal for each target.
         has_come = sum(finding.kind == "no-signal" for finding in result.findings)
         to_come = len(self.study.data.targets) - has_come

@@ -9,8 +9,10 @@ from neurosheet.core.findings import Finding
 from neurosheet.core.words import aligned, count, figure, listing
 from neurosheet.kinds import view_of
 from neurosheet.model.result import Result
+from neurosheet.sheets import style
 from neurosheet.sheets.batch_results import HEADERS, Row
 from neurosheet.sheets.checks import cell_list
+from neurosheet.sheets.flow import TableColumn
 from neurosheet.sheets.predictions import plain_values
 
 if TYPE_CHECKING:
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from neurosheet.actions.predict import Predicted
 
 _MOST_CASES_SHOWN, _MOST_COLUMNS_SHOWN = 20, 12
+_MOST_CASES_IN_WORDS, _MOST_COLUMNS_IN_WORDS = 10, 4
 
 
 def checked_text(path: Path | str, job: "Job", with_findings: bool = True) -> str:
@@ -48,6 +51,27 @@ def predicted_text(predicted: "Predicted", where: str) -> str:
     lines = aligned(columns, to_right=range(len(columns))) + ["…"] * (cases > _MOST_CASES_SHOWN)
     heading = f"Predicted {count(cases, 'case')}, and wrote the results to {where}."
     return _under(heading, lines + _finding_lines(predicted.findings))
+
+
+def predicted_in_words(predicted: "Predicted") -> str:
+    """For a dialog, whose letters differ in width, so that a table would not line up."""
+    rows, *answers = predicted.columns
+    cases = len(rows.values)
+    lines = [f"Predicted {count(cases, 'case')}. The answers are at the end of Predictions.", ""]
+    texts = [(column.header, _as_shown(column)) for column in answers[:_MOST_COLUMNS_IN_WORDS]]
+    for n in range(min(cases, _MOST_CASES_IN_WORDS)):
+        name = short_text(predicted.names[n]) if predicted.names else ""
+        said = "; ".join(f"{header}: {own[n]}" for header, own in texts if own[n])
+        lines.append(f"Row {rows.values[n]}{f' ({name})' * bool(name)}.  {said}")
+    lines += ["…"] * (cases > _MOST_CASES_IN_WORDS)
+    serious = [finding.message for finding in predicted.findings if finding.serious]
+    return "\n".join([*lines, *(["", *serious] if serious else [])])
+
+
+def _as_shown(column: TableColumn) -> list[str]:
+    show = style.percent if column.style == style.PERCENT else figure
+    values = plain_values(column)[:_MOST_CASES_IN_WORDS]
+    return [show(v) if isinstance(v, float) and v == v else short_text(v) for v in values]
 
 
 def batch_text(rows: Sequence[Row]) -> str:

@@ -12,11 +12,12 @@ from neurosheet.core.cells import Grid
 from neurosheet.core.errors import NeurosheetError
 from neurosheet.core.findings import Finding
 from neurosheet.core.host import Source
+from neurosheet.core.page import Page
 from neurosheet.core.setting import Settings
 from neurosheet.core.words import listing, match_key, quoted
 from neurosheet.data.encoding import Encoding
 from neurosheet.data.new_cases import NewCases, read_new_cases
-from neurosheet.data.pixels import Size, size_of
+from neurosheet.data.pixels import NAME, Size, size_of
 from neurosheet.data.reading import find_pictures, find_table, with_fills
 from neurosheet.data.series.study import SeriesStudy
 from neurosheet.data.series.timeline import Timeline, continued
@@ -27,6 +28,8 @@ from neurosheet.model.future import Asked, forecast_cases, future_of
 from neurosheet.model.horizons import on_the_clock_of
 from neurosheet.model.model import Model
 from neurosheet.sheets import names
+from neurosheet.sheets.copy import copy_page
+from neurosheet.sheets.drawn import drawn_page, empty_frames
 
 ABOUT_NEW_CASES = "New cases: "  # opens such findings, so that the next `predict` can replace them
 
@@ -79,9 +82,22 @@ def waiting_in(book: Book, other: Source | None, model: Model) -> Waiting:
             where = f"Draw them on a sheet called {names.PREDICT}, each just under its name"
     if not waiting.size:
         raise NeurosheetError(
-            f"There are no cases to predict. {where}, or name a file of them with --data."
+            f"There are no cases to predict. {where}. (On the command line, --data takes a file.)"
         )
     return waiting
+
+
+def missing_predict_sheet(book: Book) -> Page | None:
+    """One to type cases on, unless there is one. A series takes them at the end of its data."""
+    model = book.model()
+    if book.predict_sheet is not None or isinstance(model, Forecaster):
+        return None
+    if size := _picture_size(book, model.encoding):
+        page = drawn_page(names.PREDICT, empty_frames(size, ["new"]))
+    else:
+        label = [] if match_key(NAME) in map(match_key, model.inputs) else [NAME]
+        page = copy_page(names.PREDICT, Grid.from_rows("", [[*label, *model.inputs]]), 0)
+    return replace(page, handed_over=True)
 
 
 def _rows(book: Book, other: Source | None, encoding: Encoding) -> Waiting:

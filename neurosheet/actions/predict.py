@@ -1,5 +1,6 @@
 """`predict`: answers for new cases from the Weights sheet, with no training."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,10 +12,13 @@ from neurosheet.actions.book import Book
 from neurosheet.actions.last_run import LastRun
 from neurosheet.actions.new_cases import ABOUT_NEW_CASES, Waiting, marked, waiting_in
 from neurosheet.actions.table_file import TableFile
+from neurosheet.core import limits
+from neurosheet.core.cells import Area
 from neurosheet.core.findings import Finding
 from neurosheet.core.host import Source
 from neurosheet.core.page import Page
 from neurosheet.data.new_cases import NewCases
+from neurosheet.data.table import RawColumn
 from neurosheet.hosts.database.writing import NewTable
 from neurosheet.kinds import view_of
 from neurosheet.kinds.view import View
@@ -28,6 +32,8 @@ from neurosheet.sheets.predictions import Columns
 class Predicted:
     columns: Columns  # the source row of each case, then its answers
     findings: list[Finding]
+    names: Sequence[object] = ()  # of the cases, if their table has a column that is no input
+    first_cell: Area | None = None  # of the answers, if they are on Predictions
 
 
 def predict(
@@ -37,14 +43,14 @@ def predict(
     waiting, new_cases, columns = _answer(book, cases)
     findings = [*_out_of_date(book), *waiting.findings]
     row, *answers = predictions.answers_only(columns)
-    if output is None:
-        findings += marked(predictions.left_off(waiting.size))
-        _write_into(book, new_cases, columns, findings)
-    else:
-        typed = waiting.raw.columns if waiting.raw else ()
+    typed = waiting.raw.columns if waiting.raw else ()
+    if output is not None:
         given = [TableColumn(column.name, column.cells) for column in typed]
         _write_apart(output, [row, *given, *answers])
-    return Predicted([row, *answers], findings)
+        return Predicted([row, *answers], findings)
+    findings += marked(predictions.left_off(waiting.size))
+    first_cell = _write_into(book, new_cases, columns, findings)
+    return Predicted([row, *answers], findings, _names(typed, new_cases), first_cell)
 
 
 def predict_without_writing(book: Book, cases: Source | None) -> Predicted:
@@ -79,7 +85,7 @@ def _write_apart(output: Path | NewTable, columns: Columns) -> None:
         TableFile(output, names.PREDICTIONS, lambda row: row[0].isdigit()).write(columns)
 
 
-def _write_into(book: Book, cases: NewCases, new: Columns, findings: list[Finding]) -> None:
+def _write_into(book: Book, cases: NewCases, new: Columns, findings: list[Finding]) -> Area:
     """Replace what concerns new cases on Predictions and Checks, and keep the rest."""
     book.host.check_writable()
     view, parts = view_of(book.model()), [new]
@@ -101,6 +107,13 @@ def _write_into(book: Book, cases: NewCases, new: Columns, findings: list[Findin
         pages += _calculator_after_edits(book, view)
     view.add_to_predictions(pages[0], cases)
     drawing.draw(book.host, pages, show=pages[0].name)
+    top = min(1 + sum(len(part[0].values) for part in parts[:-1]), limits.SHEET_ROWS - 1)
+    return Area(top, 0, top, 0, pages[0].name)
+
+
+def _names(typed: Sequence[RawColumn], cases: NewCases) -> Sequence[object]:
+    inputs = {column.position for column in cases.inputs}
+    return typed[0].cells.tolist() if typed and typed[0].position not in inputs else ()
 
 
 def _typed_like(stored: TableColumn, new: TableColumn) -> TableColumn:

@@ -6,7 +6,7 @@ from functools import partial
 
 from neurosheet.actions.interrupt import Interruptible
 from neurosheet.actions.job import prepare_job
-from neurosheet.actions.report import train_report
+from neurosheet.actions.json_report import train_report
 from neurosheet.core.errors import NeurosheetError
 from neurosheet.core.setting import keyword_entries, read_settings
 from neurosheet.data.reading import table_from_python

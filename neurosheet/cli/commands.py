@@ -83,7 +83,7 @@ def new(book: Path, template: str, data: Path | None, overrides: "list[Entry]") 
 @file_option("--output", "A .pdf, or a folder for PNG pictures. By default, a PDF beside BOOK.")
 def report(book: Path, output: Path | None) -> None:
     """Draw the results in BOOK as a PDF or as pictures, with a diagram of the network."""
-    from neurosheet.actions.pictures import write_report
+    from neurosheet.actions.report import write_report
 
     click.echo(f"Wrote the report to {write_report(book, output)}.")
 

@@ -7,7 +7,7 @@ import click
 
 from neurosheet.cli.options import PATH
 
-_ROSTER = "A .csv or workbook with a column headed student."
+_ROSTER = "A .csv or workbook with a column headed Student, Name or Email."
 
 
 @click.group()

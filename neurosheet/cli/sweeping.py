@@ -12,7 +12,7 @@ import click
 from neurosheet.actions import messages
 from neurosheet.actions.book import Book, open_book, results_path
 from neurosheet.actions.config_edits import check_config_writable
-from neurosheet.actions.report import train_report
+from neurosheet.actions.json_report import train_report
 from neurosheet.actions.runs.keeping import Keeper
 from neurosheet.actions.sources import Data
 from neurosheet.actions.sweeps.report import ranking_report, ranking_text

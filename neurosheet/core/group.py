@@ -1,12 +1,13 @@
-"""The headings under which Config shows the settings, in order."""
+"""The headings under which Config shows the settings."""
 
 MAIN = "Main settings"
 COLUMNS = "Columns"
+TESTING = "Testing"
+PREPARING = "Preparing the data"
 NETWORK = "The network"
 TRAINING = "Training"
 TIME = "Time series"
-TESTING = "Testing"
-PREPARING = "Preparing the data"
 RECORD = "The record of runs"
 
-ORDER = (MAIN, COLUMNS, NETWORK, TRAINING, TIME, TESTING, PREPARING, RECORD)
+FIRST = (MAIN, COLUMNS)  # what a newcomer needs
+ORDER = (*FIRST, TESTING, PREPARING, NETWORK, TRAINING, TIME, RECORD)

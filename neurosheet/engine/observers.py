@@ -1,5 +1,7 @@
 """Observers that stand between a run and another observer."""
 
+from collections.abc import Callable
+
 from neurosheet.engine.stopping import Reading
 from neurosheet.engine.training import Observer
 
@@ -20,8 +22,8 @@ class Rescaled(Observer):
 class Unlogged(Observer):
     """Heeds Stop, but reports nothing: for trials that are no part of the log."""
 
-    def __init__(self, observer: Observer) -> None:
-        self._observer = observer
+    def __init__(self, wants_stop: Callable[[], bool]) -> None:
+        self._wants_stop = wants_stop
 
     def wants_stop(self) -> bool:
-        return self._observer.wants_stop()
+        return self._wants_stop()

@@ -1,9 +1,13 @@
-"""The settings that several kinds of network share."""
+"""The settings that several kinds of network share, and what they say about them."""
 
 import re
 
 from neurosheet.core import group, limits, readers
+from neurosheet.core.findings import Finding
 from neurosheet.core.setting import Reader, Setting, Settings, label_key
+from neurosheet.data.settings import SCALING
+from neurosheet.engine.history import History
+from neurosheet.engine.stopping import StopReason
 
 WHOLE_BATCH = limits.CELLS  # more rows than any table has
 
@@ -80,6 +84,20 @@ TRACE = Setting(
     group.TRAINING,
     "no",
 )
+
+
+def refuse_diverged(history: History, settings: Settings, fix: str) -> None:
+    if history.reason == StopReason.DIVERGED:
+        raise settings.error(
+            LEARNING_RATE,
+            f"Training diverged: by epoch {history.epochs:,} the error had grown instead of "
+            f"falling. {fix} No weights were replaced.",
+        )
+
+
+def scaling_is_kept(settings: Settings) -> list[Finding]:
+    """For training that starts from weights."""
+    return settings.no_effect(SCALING, "the scaling on the Weights sheet is kept")
 
 
 def overlong_log(settings: Settings) -> list[str]:

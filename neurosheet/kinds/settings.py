@@ -24,7 +24,7 @@ KEEP_RUNS = Setting(
     "Keep runs",
     readers.yes_or_no(),
     "yes: keep a copy of the data, weights and predictions of each run, in a file beside this "
-    "workbook. auto: only in a store that you name. no: never.",
+    "workbook. auto: only if you give a database to keep them in. no: never.",
     group.RECORD,
     shapes_results=False,
 )

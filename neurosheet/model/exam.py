@@ -17,7 +17,7 @@ from neurosheet.data.table import Column
 from neurosheet.model.forecaster import Forecaster
 from neurosheet.model.horizons import rmse, runs_among
 from neurosheet.model.model import Model
-from neurosheet.model.showing import Showing, showings
+from neurosheet.model.scorecard import Scorecard, scorecards
 
 PARTS = 5  # of the training rows, which are held out in turn
 _LATEST_SHARE = 0.25
@@ -61,7 +61,7 @@ class Exam:
             misses = runs.of_model(Forecaster.of(model))[runs.is_unbroken]
             errors = rmse(misses) if np.isfinite(misses).all() else np.array(np.inf)
             return float(np.mean(errors / self.units)), 0.0
-        shown = showings(model, study.data.take(cases))
+        shown = scorecards(model, study.data.take(cases))
         doubts = [float(each.losses.mean()) for each in shown if each.is_classes]
         return float(np.mean(np.array([*map(_error, shown)]) / self.units)), sum(doubts)
 
@@ -103,10 +103,10 @@ def _parts(data: Dataset, rng: np.random.Generator) -> tuple[list[Integers], str
     return [np.flatnonzero(held)], f"The {held.sum():,} {which} were held out and scored."
 
 
-def _error(showing: Showing) -> float:
-    if showing.is_classes and np.isfinite(showing.answer).all():
-        return float(np.mean(showing.answer.argmax(axis=1) != showing.actual))
-    return float(np.sqrt(showing.losses.mean()))
+def _error(scorecard: Scorecard) -> float:
+    if scorecard.is_classes and np.isfinite(scorecard.answer).all():
+        return float(np.mean(scorecard.answer.argmax(axis=1) != scorecard.actual))
+    return float(np.sqrt(scorecard.losses.mean()))
 
 
 def _guessing(target: Column) -> float:

@@ -14,8 +14,8 @@ from neurosheet.engine.losses import Loss
 from neurosheet.engine.network import Network
 from neurosheet.engine.stopping import StopReason
 from neurosheet.model.model import Model
+from neurosheet.model.scorecard import Scorecard, scorecards
 from neurosheet.model.scores import Scores
-from neurosheet.model.showing import Showing, showings
 
 
 @dataclass(frozen=True)
@@ -70,10 +70,10 @@ class Fitted:
         asked_for = self.history.reason in (StopReason.INTERRUPTED, StopReason.ERROR_GOAL)
         return not (self.history.has_learned or asked_for)
 
-    def on_held_out(self, training: Dataset) -> list[Showing]:
+    def on_held_out(self, training: Dataset) -> list[Scorecard]:
         """For each target, how it did on those of its `training` cases that it did not learn."""
         if self.held_out is not None:
-            return showings(self.model, training.take(self.held_out.cases), self.held_out.answers)
+            return scorecards(self.model, training.take(self.held_out.cases), self.held_out.answers)
         # Weights that were trained before may have learned from today's validation cases.
         is_fresh = not len(self.model.trained_on)
-        return showings(self.model, training.take(np.flatnonzero(self.is_validation & is_fresh)))
+        return scorecards(self.model, training.take(np.flatnonzero(self.is_validation & is_fresh)))

@@ -12,7 +12,7 @@ from neurosheet.data.series.settings import HORIZON
 from neurosheet.data.series.study import SeriesStudy
 from neurosheet.engine.feedback import stretches
 from neurosheet.model.forecaster import Forecaster
-from neurosheet.model.showing import COVERAGE
+from neurosheet.model.scorecard import COVERAGE
 
 _MOST_STARTS = 300
 _LONG_RUN, _SHORT_RUN = 128, 12

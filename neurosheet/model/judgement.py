@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from neurosheet.core.arrays import Floats
-from neurosheet.model.showing import Showing
+from neurosheet.model.scorecard import Scorecard
 
 _CLEAR = 2.0  # standard errors: a lead that chance seldom gives
 _BEYOND_DOUBT = 2.6  # Choices were made on some of the held-out cases, which flatters a little.
@@ -15,8 +15,8 @@ _TELLING_MISSES = 3  # One or two wrong answers can double any error by chance.
 class Evidence:
     """How one model did on cases that it had not seen."""
 
-    test: Showing
-    held_out: Showing  # training cases that it did not learn from
+    test: Scorecard
+    held_out: Scorecard  # training cases that it did not learn from
     training_targets: Floats
 
     @property
@@ -32,12 +32,12 @@ class Evidence:
 class Judgement:
     model: Evidence
     linear: Evidence
-    training: Showing  # the model on cases that it learned from
+    training: Scorecard  # the model on cases that it learned from
     is_linear_finished: bool = True  # False if Stop left the linear model too rough to judge by
     can_tell: bool = True  # whether held-out cases could have shown a signal at all
 
     @property
-    def guessing(self) -> Showing:
+    def guessing(self) -> Scorecard:
         return self.model.test.guessed(self.model.training_targets)
 
     @property

@@ -21,8 +21,8 @@ from neurosheet.model.forecaster import Forecaster
 from neurosheet.model.horizons import horizon_of, with_timing
 from neurosheet.model.judgement import Evidence, Judgement
 from neurosheet.model.model import Model
+from neurosheet.model.scorecard import Scorecard, actual_values, scorecards
 from neurosheet.model.scores import Scores
-from neurosheet.model.showing import Showing, actual_values, showings
 from neurosheet.model.trials import LearningCurve
 
 ROLES = ("test", "validation", "train", "dropped")
@@ -58,7 +58,7 @@ class Result:
     fitted: Fitted
     data_findings: tuple[Finding, ...]  # those that need no training
     fit_linear: Callable[[], tuple[Dataset, Fitted]]  # for `linear`, if the kind has fitted none
-    cross_validation: Sequence[Showing] = ()  # for each target
+    cross_validation: Sequence[Scorecard] = ()  # for each target
     learning_curve: LearningCurve = field(default_factory=dict)
     cut_short: tuple[str, ...] = ()  # the settings whose trials Stop did not let finish
     failed_lines: tuple[str, ...] = ()  # of the learning curve: they could not be trained at all
@@ -98,12 +98,14 @@ class Result:
         return np.array(ROLES, object).take(roles)
 
     @cached_property
-    def by_role(self) -> dict[str, list[Showing]]:
+    def by_role(self) -> dict[str, list[Scorecard]]:
         """For each role, how the model does for each target."""
         groups = self.study.data.groups
         return {
             role: [
-                Showing(actual[cases], answer[cases], groups[cases], self.model.gives_probabilities)
+                Scorecard(
+                    actual[cases], answer[cases], groups[cases], self.model.gives_probabilities
+                )
                 for actual, answer in zip(self.actual, self.answers, strict=True)
             ]
             for role, cases in ((role, self.roles == role) for role in ROLES[:3])
@@ -143,7 +145,7 @@ class Result:
         )
         lines = map(
             Evidence,
-            showings(linear.model, self.study.data.take(self.study.is_test & is_finished)),
+            scorecards(linear.model, self.study.data.take(self.study.is_test & is_finished)),
             linear.on_held_out(sample),
             actual_values(linear.model, training.targets),
         )
@@ -187,9 +189,9 @@ class Result:
         return Fingerprint(self.study.fingerprint, settings, self.model.fingerprint)
 
     @cached_property
-    def _test(self) -> list[Showing]:
-        return showings(self.fitted.model, self.study.data.take(self.study.is_test))
+    def _test(self) -> list[Scorecard]:
+        return scorecards(self.fitted.model, self.study.data.take(self.study.is_test))
 
     @cached_property
-    def _held_out(self) -> list[Showing]:
+    def _held_out(self) -> list[Scorecard]:
         return self.fitted.on_held_out(self.study.training)

@@ -16,7 +16,7 @@ from neurosheet.data.settings import FOLDS, SEED
 from neurosheet.data.study import Study
 from neurosheet.engine.training import Observer
 from neurosheet.model.fitted import Fitted
-from neurosheet.model.showing import Showing, showings
+from neurosheet.model.scorecard import Scorecard, scorecards
 
 # Plans and fits from nothing but these cases, so every choice is made afresh within them.
 Fit = Callable[[Dataset, Settings], Fitted]
@@ -35,7 +35,9 @@ def fit_without(
     return fit(study.training_on(others, settings), settings)
 
 
-def cross_validate(study: Study, settings: Settings, fit: Fit, observer: Observer) -> list[Showing]:
+def cross_validate(
+    study: Study, settings: Settings, fit: Fit, observer: Observer
+) -> list[Scorecard]:
     """For each target, every case as answered by a model that never saw it. Empty if stopped."""
     rng = holding_out.random_stream(settings[SEED], holding_out.TRIALS)
     by_fold = []
@@ -45,7 +47,7 @@ def cross_validate(study: Study, settings: Settings, fit: Fit, observer: Observe
         if observer.wants_stop():
             break
         model = fit_without(study, cases, everyone, settings, fit).model
-        by_fold.append(showings(model, study.data.take(cases)))
+        by_fold.append(scorecards(model, study.data.take(cases)))
     if observer.wants_stop():
         return []
     return [reduce(add, of_target) for of_target in zip(*by_fold, strict=True)]
@@ -70,6 +72,6 @@ def learning_curve(
             except NeurosheetError:  # It diverged, or has too few rows: the line lacks this point.
                 continue
             if not observer.wants_stop():  # A half-trained model would be no fair point.
-                point = (share, len(cases), showings(model, test)[0].headline)
+                point = (share, len(cases), scorecards(model, test)[0].headline)
                 curve.setdefault(name, []).insert(0, point)
     return curve

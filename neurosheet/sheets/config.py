@@ -7,6 +7,7 @@ from functools import cache
 from itertools import groupby
 from typing import Any
 
+from neurosheet.core import group
 from neurosheet.core.cells import UNCALCULATED, Area, Cell, Grid, address
 from neurosheet.core.errors import closest
 from neurosheet.core.page import Content, DropDown, Formula, Page, Style
@@ -19,11 +20,19 @@ from neurosheet.sheets.flow import Flow
 _HEADERS = ("Setting", "Value", "Help")
 _SWITCH = "$B$3"  # the first setting's value
 _UNUSED = "Not used by this kind of network."
-_MORE = "When you choose another Network, its other settings appear below"
+_MORE = "When you choose another Network, its other settings appear below. Blank is the default."
+_REST, _REST_HINT = "More settings", "Most jobs need none of these."
+_HINTS = {
+    group.MAIN: "To begin with, leave them all as they are.",
+    group.COLUMNS: "Name the Targets, unless the column to predict is the last.",
+}
 _LABEL_FORMULA = re.compile(r'IF\(ISNUMBER\(FIND\(.*,"([^"]+)",""\)')
 _VALUE = Style(fill=style.TYPE_HERE, rule=style.RULE, align="left", indent=1)
 _HELP = replace(style.NOTE, rule=style.RULE, valign="center", indent=1)
 _GROUP = Style(bold=True, color=style.NAVY, fill=style.PALE)
+_HINT = replace(_GROUP, bold=False, indent=1)
+_DIVIDER = Style(bold=True, color=style.WHITE, fill=style.GREY)
+_DIVIDER_HINT = replace(_DIVIDER, bold=False, indent=1)
 
 
 @dataclass(frozen=True)
@@ -38,10 +47,14 @@ def config_page(
     name: str, shown: Sequence[Setting[Any]], settings: Settings, switch: Switch
 ) -> Page:
     """The switch comes first. Formulas then follow it, with no macro and no run of ours."""
-    flow, chosen = Flow(name, [20, 26, 88]), settings[switch.setting]
+    flow, chosen = Flow(name, [20, 32, 84]), settings[switch.setting]
     flow.cells(_HEADERS, [style.header_over(each) for each in (style.TEXT, _VALUE, _HELP)], 20)
-    for group, members in groupby(shown, lambda setting: setting.group):
-        flow.cells([group, None, None], [_GROUP] * 3, 20)
+    first_of_rest = next(each.group for each in shown if each.group not in group.FIRST)
+    for heading, members in groupby(shown, lambda setting: setting.group):
+        if heading == first_of_rest:
+            flow.cells([None], [Style()], 40)
+            flow.cells([_REST, None, _REST_HINT], [_DIVIDER, _DIVIDER, _DIVIDER_HINT], 24)
+        flow.cells([heading, None, _HINTS.get(heading)], [_GROUP, _GROUP, _HINT], 20)
         for setting in members:
             help_text = _if_applies(setting, switch, chosen, setting.help, _UNUSED)
             _add_row(flow, setting, [setting.label, shown_value(setting, settings), help_text])

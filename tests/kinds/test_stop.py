@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from neurosheet.actions.report import train_report
+from neurosheet.actions.json_report import train_report
 from neurosheet.engine import linear, training
 from neurosheet.engine.objective import Objective
 from neurosheet.engine.training import Observer

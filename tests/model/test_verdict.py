@@ -11,7 +11,7 @@ from sklearn.metrics import brier_score_loss, root_mean_squared_error
 import neurosheet
 from neurosheet import NeurosheetError
 from neurosheet.engine.training import Observer
-from neurosheet.model.showing import Showing
+from neurosheet.model.scorecard import Scorecard
 from neurosheet.model.trials import cross_validate
 from neurosheet.sheets import log
 from neurosheet.sheets.summary import verdict
@@ -25,25 +25,25 @@ def result_of(table, **settings):
 
 def test_the_range_of_an_accuracy_is_wilsons():
     actual, said = np.zeros(40), np.repeat([[0.7, 0.3], [0.4, 0.6]], [34, 6], axis=0)
-    showing = Showing(actual, said, np.arange(40))
+    scorecard = Scorecard(actual, said, np.arange(40))
     expected = binomtest(34, 40).proportion_ci(method="wilson")
-    assert showing.headline_range() == pytest.approx(tuple(expected), abs=1e-4)
-    assert showing.losses.mean() == pytest.approx(2 * brier_score_loss(actual, said[:, 1]))
+    assert scorecard.headline_range() == pytest.approx(tuple(expected), abs=1e-4)
+    assert scorecard.losses.mean() == pytest.approx(2 * brier_score_loss(actual, said[:, 1]))
 
 
 def test_the_range_of_an_rmse_holds_the_truth_and_is_not_narrowed_by_copies():
     errors = np.random.default_rng(0).normal(size=(500, 60))
     ranges = np.array(
-        [Showing(np.zeros(60), each, np.arange(60)).headline_range() for each in errors]
+        [Scorecard(np.zeros(60), each, np.arange(60)).headline_range() for each in errors]
     )
     assert 0.92 < np.mean((ranges[:, 0] < 1) & (ranges[:, 1] > 1)) < 0.98
-    copied = Showing(np.zeros(300), np.tile(errors[0], 5), np.tile(np.arange(60), 5))
+    copied = Scorecard(np.zeros(300), np.tile(errors[0], 5), np.tile(np.arange(60), 5))
     assert copied.headline_range() == pytest.approx(ranges[0])
 
 
 def test_the_margin_is_the_conformal_rank():
     def margin(cases):
-        return Showing(np.zeros(cases), -np.arange(1.0, cases + 1), np.arange(cases)).margin()
+        return Scorecard(np.zeros(cases), -np.arange(1.0, cases + 1), np.arange(cases)).margin()
 
     assert [margin(8), margin(9), margin(19), margin(100)] == [None, 9, 18, 91]
 
@@ -118,9 +118,9 @@ def test_cross_validation_answers_each_row_once_from_a_model_that_never_saw_it()
         seen.append(set(training.targets[0].values))
         return job_for(curve(), hidden_layers=3, epochs=1).plan.fit(Observer())
 
-    (showing,) = cross_validate(job.study, job.settings, fit, Observer())
-    assert sorted(showing.actual) == sorted(curve()["y"])
-    assert not any(seen[n // 15] & {y} for n, y in enumerate(showing.actual))
+    (scorecard,) = cross_validate(job.study, job.settings, fit, Observer())
+    assert sorted(scorecard.actual) == sorted(curve()["y"])
+    assert not any(seen[n // 15] & {y} for n, y in enumerate(scorecard.actual))
 
 
 def test_folds_add_a_score_and_change_nothing_else(tmp_path):
@@ -162,7 +162,7 @@ def test_a_heavy_tail_does_not_hide_a_signal():
 
 def test_the_order_of_answers_is_judged_by_spearmans_correlation():
     actual, noise = np.random.default_rng(0).integers(0, 6, (2, 50)).astype(float)
-    agreement = Showing(actual, actual + noise, np.arange(50)).order_agreement()
+    agreement = Scorecard(actual, actual + noise, np.arange(50)).order_agreement()
     assert agreement == pytest.approx(7 * spearmanr(actual, actual + noise).statistic)
 
 

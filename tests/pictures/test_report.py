@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from PIL import Image
 
-from neurosheet.actions.pictures import read_report, write_report
+from neurosheet.actions.report import read_report, write_report
 from neurosheet.pictures.numbers import shown
 from neurosheet.pictures.seal import is_sealed
 from tests.books import QUICK, curve, edit, find, make_book, rows_of, run

@@ -12,7 +12,7 @@ from neurosheet.actions.batches.finding_books import Order
 from neurosheet.actions.book import Book, open_book
 from neurosheet.actions.check import check
 from neurosheet.actions.interrupt import Interruptible
-from neurosheet.actions.report import check_report, train_report
+from neurosheet.actions.json_report import check_report, train_report
 from neurosheet.actions.runs.keeping import Keeper
 from neurosheet.core.errors import NeurosheetError
 from neurosheet.core.host import Source

@@ -9,8 +9,8 @@ import numpy as np
 
 from neurosheet.actions.book import Book
 from neurosheet.actions.check import read_job
+from neurosheet.actions.json_report import check_report, of_all_targets
 from neurosheet.actions.new_cases import ABOUT_NEW_CASES, Waiting, waiting_for
-from neurosheet.actions.report import check_report, of_all_targets
 from neurosheet.actions.runs.recording import runs_table
 from neurosheet.actions.staleness import out_of_date
 from neurosheet.core.cells import Moment
@@ -21,7 +21,7 @@ from neurosheet.hosts.xlsx import XlsxHost
 from neurosheet.hosts.xlsx.values import serial
 from neurosheet.kinds import view_of
 from neurosheet.model.result import ROLES, Fingerprint
-from neurosheet.model.showing import showings
+from neurosheet.model.scorecard import scorecards
 from neurosheet.sheets import checks, names
 
 _MILLISECOND = 1 / 86_400_000  # in days: a date comes back from a sheet no closer than this
@@ -49,7 +49,7 @@ def report_if_unchanged(
     if not _has_answers(results, waiting):
         return None
     model, test = results.model(), study.data.take(study.is_test)
-    scores = [each.scores for each in showings(model, test)] if len(test) and test.targets else []
+    scores = [each.scores for each in scorecards(model, test)] if len(test) and test.targets else []
     return check_report(study, findings) | {"test": of_all_targets(model.targets, scores)}
 
 

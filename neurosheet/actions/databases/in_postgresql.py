@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from neurosheet.actions.job import prepare_job
-from neurosheet.actions.report import train_report
+from neurosheet.actions.json_report import train_report
 from neurosheet.core import limits
 from neurosheet.core.cells import Grid
 from neurosheet.core.errors import NeurosheetError

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
 from neurosheet.core.errors import REFUSALS, message_of
+from neurosheet.engine.observers import Unlogged
 from neurosheet.engine.threads import one_thread
 from neurosheet.engine.training import Observer
 
@@ -42,18 +43,10 @@ class Pool(Protocol):
         """Whatever still runs is given up."""
 
 
-class Asking(Observer):
-    def __init__(self, wants_stop: Callable[[], bool]) -> None:
-        self._wants_stop = wants_stop
-
-    def wants_stop(self) -> bool:
-        return self._wants_stop()
-
-
 def attempt(function: Function, task: object, wants_stop: Callable[[], bool]) -> Any:
     try:
         with one_thread():
-            return function(task, Asking(wants_stop))
+            return function(task, Unlogged(wants_stop))
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # A panic in a compiled library is not an Exception.

@@ -27,8 +27,8 @@ from neurosheet.model.model import Member, Model
 
 @dataclass(frozen=True)
 class CustomPlan(given.GivenPlan):
-    def _fitted(self, model: Model, history: History, recipe: Recipe) -> Fitted:
-        fitted, members = super()._fitted(model, history, recipe), len(model.members)
+    def outcome(self, model: Model, history: History, recipe: Recipe) -> Fitted:
+        fitted, members = super().outcome(model, history, recipe), len(model.members)
         networks = "One network" if members == 1 else f"A committee of {members} networks"
         weights = count(model.weight_count, "weight")
         return replace(

@@ -22,6 +22,7 @@ from neurosheet.engine.networks.rbf import softmax_gain
 from neurosheet.engine.stopping import Rules
 from neurosheet.engine.threads import one_thread
 from neurosheet.engine.training import Observer
+from neurosheet.kinds import common
 from neurosheet.kinds.common import ERROR_GOAL, START_FROM
 from neurosheet.kinds.conditioning import Conditioning
 from neurosheet.kinds.incremental.growth import Growth
@@ -104,7 +105,7 @@ def plan_growth(data: Dataset, settings: Settings, start: Model | None) -> Growt
     has_end = patience is not None or ERROR_GOAL in settings
     most = _most_units(data, settings, encoding, len(_units_of(start, encoding)), has_end)
     rules = Rules(most, settings.given(ERROR_GOAL), patience=patience, log_every=1)
-    findings = settings.no_effect(SCALING, "that of the Weights sheet is kept") if start else []
+    findings = common.scaling_is_kept(settings) if start else []
     return GrowthPlan(data, settings, encoding, start, is_validation, folds, rules, findings)
 
 

@@ -22,11 +22,17 @@ def describe(model: Model) -> str:
     layouts = Counter(member.network.layout for member in model.members)
     weights = count(model.weight_count, "weight")
     if len(model.members) > 1:
-        parts = listing(f"{number} × {shape(layout)}" for layout, number in layouts.items())
-        return f"A committee of {len(model.members)} networks ({parts}) with {weights} in all"
+        parts = listing(_members(layout, number) for layout, number in layouts.items())
+        return f"A committee that averages {parts}, with {weights} in all"
     (layout,) = layouts
     is_linear = len(layout.layers) == 1
     return f"{'A linear model' if is_linear else f'One {shape(layout)} network'} with {weights}"
+
+
+def _members(layout: Layout, number: int) -> str:
+    if not (hidden := layout.sizes[1:-1]):
+        return count(number, "linear model")
+    return f"{count(number, 'network')} ({' + '.join(map(str, hidden))} hidden neurons)"
 
 
 def shape_in_force(model: Model) -> dict[Setting[Any], object]:
@@ -45,12 +51,7 @@ def shape_in_force(model: Model) -> dict[Setting[Any], object]:
 
 
 def refuse_diverged(history: History, recipe: Recipe, settings: Settings) -> None:
-    if history.reason == StopReason.DIVERGED:
-        raise settings.error(
-            common.LEARNING_RATE,
-            f"Training diverged: by epoch {history.epochs:,} the error had grown instead of "
-            f"falling. {_smaller_steps(recipe, settings)} No weights were replaced.",
-        )
+    common.refuse_diverged(history, settings, _smaller_steps(recipe, settings))
 
 
 def advice_on_stall(

@@ -107,7 +107,7 @@ def _with_tried_rate(
     sample = cases.sample(500)
     steps_per_epoch = math.ceil(len(sample) / (recipe.options.batch_size or len(sample)))
     rules = Rules(math.ceil(60 / steps_per_epoch), tolerance=0)
-    unlogged = Unlogged(observer)
+    unlogged = Unlogged(observer.wants_stop)
 
     def error_at(rate: float) -> float:
         objective = Objective(network.astype(network.weights.dtype), loss)

@@ -12,7 +12,7 @@ from neurosheet.core.setting import Setting, Settings
 from neurosheet.data import holding_out
 from neurosheet.data.dataset import Dataset
 from neurosheet.data.encoding import Encoding
-from neurosheet.data.settings import SCALING, SEED, TEST_SHARE
+from neurosheet.data.settings import SEED, TEST_SHARE
 from neurosheet.engine.activations import CLASSIC_TANH, Softmax
 from neurosheet.engine.history import History, longest_history, mean_history
 from neurosheet.engine.losses import CrossEntropy, Loss
@@ -65,12 +65,12 @@ class GivenPlan:
             histories.append(history)
         members = tuple(map(Member, networks, (member.share for member in self.start.members)))
         history = mean_history(histories, [stack.members for stack in stacks])
-        return self._fitted(replace(self.start, members=members), history, recipe)
+        return self.outcome(replace(self.start, members=members), history, recipe)
 
     def largest_outcome(self) -> Fitted:
-        return self._fitted(self.start, longest_history(self.recipe.rules), self.recipe)
+        return self.outcome(self.start, longest_history(self.recipe.rules), self.recipe)
 
-    def _fitted(self, model: Model, history: History, recipe: Recipe) -> Fitted:
+    def outcome(self, model: Model, history: History, recipe: Recipe) -> Fitted:
         return Fitted(
             model,
             history,
@@ -122,7 +122,7 @@ def plan_from_weights(data: Dataset, settings: Settings, start: Model) -> GivenP
     _refuse_other_shape(start, settings)
     loss = design.choose_loss(data, settings, start.members[0].network.layout.output.activation)
     plan = plan_for(data, settings, start, loss, _for_going_on(data, settings, start))
-    findings = settings.no_effect(SCALING, "the scaling on the Weights sheet is kept")
+    findings = common.scaling_is_kept(settings)
     recipe = replace(plan.recipe, conditioned=False)
     return replace(plan, recipe=recipe, findings=[*plan.findings, *findings])
 

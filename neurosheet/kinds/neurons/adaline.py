@@ -18,7 +18,7 @@ from neurosheet.engine.losses import SquaredError
 from neurosheet.engine.network import Network
 from neurosheet.engine.networks.delta_rule import DELTA_RULE, largest_stable_rate, least_squares
 from neurosheet.engine.objective import Objective
-from neurosheet.engine.stopping import Rules, StopReason
+from neurosheet.engine.stopping import Rules
 from neurosheet.engine.training import Observer, Options
 from neurosheet.kinds import common, tracing
 from neurosheet.kinds.common import TRACE
@@ -72,12 +72,8 @@ class AdalinePlan(layer.LayerPlan):
     def fit(self, observer: Observer) -> Fitted:
         network, limit = self.network.astype(np.float64), self.stable_limit
         history = self.run_on(Objective(network, SquaredError()), observer).train(self.method)
-        if history.reason == StopReason.DIVERGED:
-            raise self.settings.error(
-                common.LEARNING_RATE,
-                f"Training diverged: the error grew instead of falling. Enter a Learning rate "
-                f"below {limit:.4g}, the largest stable one here. No weights were replaced.",
-            )
+        fix = f"Enter a Learning rate below {limit:.4g}, the largest stable one here."
+        common.refuse_diverged(history, self.settings, fix)
         exact = least_squares(self.cases, self.has_bias)
         least = float(np.square(self.cases.inputs[0] @ exact.T - self.cases.targets[0]).mean())
         more = (

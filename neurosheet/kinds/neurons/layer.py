@@ -15,7 +15,7 @@ from neurosheet.core.words import count
 from neurosheet.data import holding_out
 from neurosheet.data.dataset import Dataset
 from neurosheet.data.encoding import Encoding
-from neurosheet.data.settings import DATA_SETTINGS, SCALING, SEED
+from neurosheet.data.settings import DATA_SETTINGS, SEED
 from neurosheet.engine.activations import Activation
 from neurosheet.engine.cases import Cases
 from neurosheet.engine.history import History, longest_history
@@ -83,7 +83,7 @@ class LayerPlan(ABC):
         if common.START_FROM not in self.settings:
             return []
         return [
-            *self.settings.no_effect(SCALING, "the scaling on the Weights sheet is kept"),
+            *common.scaling_is_kept(self.settings),
             *self.settings.no_effect(common.BIAS, "the layer on the Weights sheet is kept"),
         ]
 

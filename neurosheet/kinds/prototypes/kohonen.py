@@ -26,6 +26,7 @@ from neurosheet.engine.networks.competition import (
 from neurosheet.engine.networks.kohonen import LAST_RADIUS, Shape
 from neurosheet.engine.threads import one_thread
 from neurosheet.engine.training import Observer
+from neurosheet.kinds import common
 from neurosheet.kinds.kind import Kind
 from neurosheet.kinds.prototypes.kohonen_view import KohonenView
 from neurosheet.kinds.prototypes.pace import (
@@ -118,7 +119,7 @@ def plan(data: Dataset, settings: Settings, start: Model | None) -> KohonenPlan:
         radius = settings.get(RADIUS, max(max(shape) / 4, 1, final))
     else:
         encoding, shape = start.encoding, _stored_shape(start, settings)
-        findings = settings.no_effect(SCALING, "the scaling on the Weights sheet is kept")
+        findings = common.scaling_is_kept(settings)
         radius = settings.get(RADIUS, final)  # A wide one would undo what it has learned.
     if final > radius:
         findings += settings.no_effect(FINAL_RADIUS, "Radius is smaller, and never grows")

@@ -20,6 +20,7 @@ from neurosheet.engine.networks.lvq import LVQ1, ShareWrong, classes_of, lvq_net
 from neurosheet.engine.observers import Unlogged
 from neurosheet.engine.stopping import StopReason
 from neurosheet.engine.training import Observer
+from neurosheet.kinds import common
 from neurosheet.kinds.kind import Kind
 from neurosheet.kinds.prototypes import pace
 from neurosheet.kinds.prototypes.settings import LVQ_SETTINGS, MOST_PROTOTYPES, PROTOTYPES, clashes
@@ -91,7 +92,7 @@ class LvqPlan(SizingPlan[Trial]):
         else:
             x, t = cases.inputs[0, :, 1:], self._classes[rows]
             classes = _prototype_classes(t, size)
-            w = _spread_within_classes(x, t, classes, rng, Unlogged(observer))
+            w = _spread_within_classes(x, t, classes, rng, Unlogged(observer.wants_stop))
             network = lvq_network(w, classes, self.encoding.outputs)
         objective = ShareWrong(network)
         return network, self._pace(len(rows)).train(
@@ -117,7 +118,7 @@ def plan(data: Dataset, settings: Settings, start: Model | None) -> LvqPlan:
     if start is not None:
         size = int(np.bincount(classes_of(start.members[0].network)).max())
         kept = [
-            *settings.no_effect(SCALING, "the scaling on the Weights sheet is kept"),
+            *common.scaling_is_kept(settings),
             *settings.no_effect(PROTOTYPES, "those on the Weights sheet are kept"),
         ]
         return LvqPlan(data, settings, start.encoding, [size], replace(folds, held=[]), kept, start)

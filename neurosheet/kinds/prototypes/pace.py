@@ -19,7 +19,7 @@ from neurosheet.engine.networks.competition import (
 )
 from neurosheet.engine.networks.kohonen import kohonen_rule
 from neurosheet.engine.objective import Objective
-from neurosheet.engine.stopping import Rules, StopReason
+from neurosheet.engine.stopping import Rules
 from neurosheet.engine.training import Method, Observer, Options, Run
 from neurosheet.kinds import common
 
@@ -58,13 +58,8 @@ class Pace:
         rules = self.rules if validation is None else replace(self.rules, patience=20)
         run = Run(objective, cases, self.options, rules, rng, validation, observer)
         history = run.train(method)
-        if history.reason == StopReason.DIVERGED:
-            raise self.settings.error(
-                common.LEARNING_RATE,
-                f"Training diverged: by epoch {history.epochs:,} the error had grown instead of "
-                f"falling. Lower Learning rate (try {self.options.learning_rate / 10:.2g}). "
-                "No weights were replaced.",
-            )
+        fix = f"Lower Learning rate (try {self.options.learning_rate / 10:.2g})."
+        common.refuse_diverged(history, self.settings, fix)
         return history
 
     @property

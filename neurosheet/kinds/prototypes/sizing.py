@@ -92,7 +92,7 @@ class SizingPlan(ABC, Generic[T]):
 
     def fit(self, observer: Observer) -> Fitted:
         with one_thread():  # Prototypes meet the cases in small chunks.
-            best, trials = self._try_sizes(Unlogged(observer))
+            best, trials = self._try_sizes(Unlogged(observer.wants_stop))
             fitted = self.train(best, observer)
         if best is None:
             return fitted

@@ -119,7 +119,7 @@ class Tuned:
                 return fitted
             course = Course.of(self.data, model.encoding, Conditioning.none(stack.layout))
             network, history = course.tune(
-                tunable, horizon, Rules(_EPOCHS), _DECAY, Unlogged(observer)
+                tunable, horizon, Rules(_EPOCHS), _DECAY, Unlogged(observer.wants_stop)
             )
             members += map(Member, replace(network, frozen=None).separate(), shares.tolist())
             histories.append(history)

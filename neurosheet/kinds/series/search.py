@@ -21,7 +21,7 @@ from neurosheet.engine.losses import SquaredError
 from neurosheet.engine.network import Layout, Network
 from neurosheet.engine.observers import Rescaled, Unlogged
 from neurosheet.engine.stopping import Reading, Rules, StopReason
-from neurosheet.engine.threads import threads_for
+from neurosheet.engine.threads import one_thread
 from neurosheet.engine.training import Observer
 from neurosheet.kinds import common
 from neurosheet.kinds.conditioning import Conditioning
@@ -57,7 +57,7 @@ class SeriesSearch:
         conditioning = Conditioning.fit(encoding, x, t, self._linear)
         course = Course.of(data, encoding, conditioning)
         scaled = Rescaled(observer, conditioning.target_spread**2)
-        with threads_for(0):
+        with one_thread():
             lines = self._lines(course, scaled)
             rng = holding_out.random_stream(self.settings[SEED], holding_out.WEIGHTS)
             starts = (self._start(course, size, rng) for size in self.sizes)
@@ -162,7 +162,8 @@ class SeriesSearch:
         decay = float(self.settings.get(s.WEIGHT_DECAY, usual))
         rules = Rules(_LAST_EPOCHS)
         stacks = [
-            course.tune(each, horizon, rules, decay, Unlogged(observer))[0] for each in stacks
+            course.tune(each, horizon, rules, decay, Unlogged(observer.wants_stop))[0]
+            for each in stacks
         ]
         errors = np.concatenate([course.errors(each, horizon)[0] for each in stacks])
         members = (member for each in stacks for member in each.separate())

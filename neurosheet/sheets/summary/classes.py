@@ -4,7 +4,7 @@ from neurosheet.core.words import count, quoted
 from neurosheet.data.encoding import label_text
 from neurosheet.model.class_scores import positive_class, roc
 from neurosheet.model.result import Result
-from neurosheet.model.showing import Showing
+from neurosheet.model.scorecard import Scorecard
 
 
 def does_no_better_than_guessing(result: Result) -> bool:
@@ -40,11 +40,11 @@ def behind_the_accuracy(result: Result) -> list[str]:
     return sentences
 
 
-def area_under_roc(showing: Showing | None) -> float | None:
+def area_under_roc(scorecard: Scorecard | None) -> float | None:
     """For two classes. It is the same whichever counts as positive."""
-    if not showing or not showing.has_probabilities:
+    if not scorecard or not scorecard.has_probabilities:
         return None
-    curve = roc(showing.actual == 1, showing.answer[:, 1])
+    curve = roc(scorecard.actual == 1, scorecard.answer[:, 1])
     return curve.auc if curve else None
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from neurosheet.core.page import Style
 from neurosheet.data.encoding import Field
 from neurosheet.model.result import Result
-from neurosheet.model.showing import Showing
+from neurosheet.model.scorecard import Scorecard
 from neurosheet.sheets import style
 from neurosheet.sheets.flow import Flow, TableColumn
 from neurosheet.sheets.summary.classes import area_under_roc
@@ -23,7 +23,7 @@ def score_tables(flow: Flow, result: Result) -> None:
         return
     for n, target in enumerate(targets):
         flow.heading(f"Scores for {target.name}")
-        _full_table(flow, _showings(result, n), _look(result, n), target)
+        _full_table(flow, _scorecards(result, n), _look(result, n), target)
 
 
 def tried_table(flow: Flow, result: Result) -> None:
@@ -44,7 +44,7 @@ def tried_table(flow: Flow, result: Result) -> None:
         flow.spread([None], [Style()], [sum(spans)], padding=-12)
 
 
-def _showings(result: Result, n: int) -> dict[str, Showing | None]:
+def _scorecards(result: Result, n: int) -> dict[str, Scorecard | None]:
     """Every row is always there, so formulas that point at one keep their meaning."""
     judgement, by_role = result.judgements[n], result.by_role
     return {
@@ -57,28 +57,28 @@ def _showings(result: Result, n: int) -> dict[str, Showing | None]:
     }
 
 
-def _full_table(flow: Flow, rows: dict[str, Showing | None], look: Style, target: Field) -> None:
-    showings = list(rows.values())
-    scores = [each.scores if each else {} for each in showings]
+def _full_table(flow: Flow, rows: dict[str, Scorecard | None], look: Style, target: Field) -> None:
+    scorecards = list(rows.values())
+    scores = [each.scores if each else {} for each in scorecards]
     headline, *others = (
         TableColumn(header, [each.get(key) for each in scores], own_look)
         for key, (header, own_look) in _measures(target.is_category, look).items()
     )
     if len(target.levels) == 2:
-        others.append(TableColumn("AUC", list(map(area_under_roc, showings)), style.RATIO))
+        others.append(TableColumn("AUC", list(map(area_under_roc, scorecards)), style.RATIO))
     flow.table(
         [
             TableColumn("Rows", list(rows), style.TEXT),
-            TableColumn("Cases", [len(each) if each else "–" for each in showings], style.WHOLE),
+            TableColumn("Cases", [len(each) if each else "–" for each in scorecards], style.WHOLE),
             replace(headline, style=replace(look, bold=True)),
-            *_range_columns([*showings[:4], None, None], look),
+            *_range_columns([*scorecards[:4], None, None], look),
             *others,
         ]
     )
 
 
 def _one_row_a_target(flow: Flow, result: Result) -> None:
-    rows = [_showings(result, n) for n in range(len(result.model.targets))]
+    rows = [_scorecards(result, n) for n in range(len(result.model.targets))]
     look = replace(style.NUMBER, number_format="#,##0.000")
 
     def column(name: str) -> TableColumn:
@@ -96,8 +96,8 @@ def _one_row_a_target(flow: Flow, result: Result) -> None:
     )
 
 
-def _range_columns(showings: Sequence[Showing | None], look: Style) -> list[TableColumn]:
-    ranges = [(each.headline_range() if each else None) or (None, None) for each in showings]
+def _range_columns(scorecards: Sequence[Scorecard | None], look: Style) -> list[TableColumn]:
+    ranges = [(each.headline_range() if each else None) or (None, None) for each in scorecards]
     grey = replace(look, color=style.GREY)
     return [
         TableColumn(header, [each[n] for each in ranges], grey) for n, header in enumerate(_RANGE)

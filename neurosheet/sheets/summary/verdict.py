@@ -6,7 +6,7 @@ from neurosheet.core.words import count, figure, listing
 from neurosheet.engine.stopping import StopReason
 from neurosheet.model.judgement import Judgement
 from neurosheet.model.result import Result
-from neurosheet.model.showing import Showing
+from neurosheet.model.scorecard import Scorecard
 from neurosheet.sheets import style
 from neurosheet.sheets.summary.classes import behind_the_accuracy, does_no_better_than_guessing
 
@@ -99,23 +99,23 @@ def _how_good(result: Result) -> str:
     )
 
 
-def _in_words(showing: Showing) -> str:
-    if showing.is_classes:
-        return f"gets {style.percent(showing.headline)} right"
-    error = f"is typically off by {figure(showing.headline)} (RMSE)"
-    if (explained := showing.scores.get("r2", 0)) <= 0:
+def _in_words(scorecard: Scorecard) -> str:
+    if scorecard.is_classes:
+        return f"gets {style.percent(scorecard.headline)} right"
+    error = f"is typically off by {figure(scorecard.headline)} (RMSE)"
+    if (explained := scorecard.scores.get("r2", 0)) <= 0:
         return error
     share = style.percent(explained) if explained <= 0.999 else "over 99.9%"
     return f"{error} and explains {share} of the variation"
 
 
-def _score_text(showing: Showing, value: float) -> str:
-    return style.percent(value) if showing.is_classes else figure(value)
+def _score_text(scorecard: Scorecard, value: float) -> str:
+    return style.percent(value) if scorecard.is_classes else figure(value)
 
 
-def _headline(showing: Showing) -> str:
-    value = _score_text(showing, showing.headline)
-    return f"{value} right" if showing.is_classes else f"an RMSE of {value}"
+def _headline(scorecard: Scorecard) -> str:
+    value = _score_text(scorecard, scorecard.headline)
+    return f"{value} right" if scorecard.is_classes else f"an RMSE of {value}"
 
 
 def _how_sure(result: Result) -> str:

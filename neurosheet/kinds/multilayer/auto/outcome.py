@@ -9,6 +9,7 @@ import numpy as np
 from neurosheet.core.arrays import Floats
 from neurosheet.core.readers import as_text
 from neurosheet.core.setting import Setting, Settings
+from neurosheet.data.dataset import Dataset
 from neurosheet.data.encoding import Encoding
 from neurosheet.engine.losses import CrossEntropy
 from neurosheet.kinds.multilayer import account
@@ -57,15 +58,16 @@ def as_tried(trial: Trial, encoding: Encoding, actual: Floats) -> Tried:
     return Tried(name, trial.network.weight_count, scores, trial.share)
 
 
-def why(tried: int, has_validation_rows: bool, settings: Settings) -> str:
+def why(tried: int, data: Dataset, has_validation_rows: bool, settings: Settings) -> str:
     where = "the validation rows" if has_validation_rows else "held-out training rows"
     if tried == 1:
         return f"It is the only model that was tried on {where}."
     if s.COMMITTEE in settings:
         return f"It was chosen because it did best on {where}, of {tried} that were tried."
+    answers = "probabilities" if data.task == "classification" else "answers"
     return (
         f"It was chosen because, of the {tried} models that were tried and their averages, "
-        f"it is the smallest that does about as well as any on {where}."
+        f"it is the smallest whose {answers} are about as good as any on {where}."
     )
 
 

@@ -151,7 +151,7 @@ class SearchPlan:
         tried = [outcome.as_tried(trial, self.encoding, actual) for trial in trials]
         if len(kept) > 1:
             tried.append(Tried("Their average", model.weight_count, score(actual, answers[0]), 1))
-        why = outcome.why(len(trials), bool(self.is_validation.any()), self.settings)
+        why = outcome.why(len(trials), self.data, bool(self.is_validation.any()), self.settings)
         return Fitted(
             model,
             mean_history([each.history for each in kept], [each.network.members for each in kept]),

@@ -20,7 +20,7 @@ COVERAGE = 0.9
 
 
 @dataclass(frozen=True)
-class Showing:
+class Scorecard:
     """The answers for one target beside the truth."""
 
     actual: Floats  # a number, or the place of the class
@@ -31,8 +31,8 @@ class Showing:
     def __len__(self) -> int:
         return len(self.actual)
 
-    def __add__(self, other: "Showing") -> "Showing":
-        return Showing(
+    def __add__(self, other: "Scorecard") -> "Scorecard":
+        return Scorecard(
             np.concatenate([self.actual, other.actual]),
             np.concatenate([self.answer, other.answer]),
             np.concatenate([self.groups, other.groups]),
@@ -83,7 +83,7 @@ class Showing:
             return None
         return float(np.sort(np.abs(self.answer - self.actual))[rank - 1])
 
-    def lead_over(self, other: "Showing") -> tuple[float, float]:
+    def lead_over(self, other: "Scorecard") -> tuple[float, float]:
         """On the same cases: the share of the other's loss saved, and that in standard errors."""
         if other.has_probabilities and not self.has_probabilities:  # Like is compared with like.
             other = other.decided()
@@ -100,27 +100,29 @@ class Showing:
         correlation = actual @ answer / (math.sqrt((actual @ actual) * (answer @ answer)) or 1)
         return float(correlation * math.sqrt(numbered(self.groups).max()))
 
-    def decided(self) -> "Showing":
+    def decided(self) -> "Scorecard":
         """With each class that is most probable taken for certain."""
         if not self.is_classes:
             return self
         is_chosen = np.arange(self.answer.shape[1]) == self.answer.argmax(axis=1)[:, None]
         return replace(self, answer=is_chosen * 1.0, has_probabilities=False)
 
-    def guessed(self, training: Floats) -> "Showing":
+    def guessed(self, training: Floats) -> "Scorecard":
         """The same cases, answered with the mean or class shares of the `training` targets."""
         if not self.is_classes:
             return replace(self, answer=np.full(len(self), training.mean()))
         counts = np.bincount(training.astype(int), minlength=self.answer.shape[1]) + 1e-9
         shares = np.broadcast_to(counts / counts.sum(), self.answer.shape)
-        return Showing(self.actual, shares, self.groups)
+        return Scorecard(self.actual, shares, self.groups)
 
 
-def showings(model: Model, data: Dataset, answers: Sequence[Floats] | None = None) -> list[Showing]:
+def scorecards(
+    model: Model, data: Dataset, answers: Sequence[Floats] | None = None
+) -> list[Scorecard]:
     """For each target. The model is asked for its answers, unless they are given."""
     answers = model.answers(data.inputs) if answers is None else answers
     return [
-        Showing(actual, answer, data.groups, model.gives_probabilities)
+        Scorecard(actual, answer, data.groups, model.gives_probabilities)
         for actual, answer in zip(actual_values(model, data.targets), answers, strict=True)
     ]
 
