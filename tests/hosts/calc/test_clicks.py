@@ -55,6 +55,16 @@ def test_train_moves_the_log_and_its_chart_until_stop(screen, tmp_path):
     assert set(office.value("doc.UndoManager.AllUndoActionTitles")) == set()
 
 
+def test_a_chart_that_is_selected_is_replaced(screen, tmp_path):
+    office = screen.office
+    screen.open(make_book(tmp_path / "selected.xlsx"))
+    office.press("train")
+    charts = office.value("doc.Sheets['Summary'].Charts.Count")
+    office.run("doc.CurrentController.select(doc.Sheets['Summary'].DrawPage[0])")
+    assert office.press("train")["status"].startswith("Done.")
+    assert office.value("doc.Sheets['Summary'].Charts.Count") == charts
+
+
 def test_a_value_still_being_typed_counts(screen, tmp_path):
     office = screen.office
     screen.open(make_book(tmp_path / "typed.xlsx"))

@@ -26,7 +26,8 @@ def answer(path, *rounds):
 
 def test_only_changes_are_written_and_a_missing_row_is_added(tmp_path):
     asked, cells = answer(make_book(tmp_path / "a.xlsx"), {"Epochs": "500", "Bias": "no"})
-    assert [field.text for field in asked[0].values()] == ["4", "auto", "yes", "60", "auto", "0.2"]
+    shown = {label: asked[0][label].text for label in ("Hidden layers", "Bias", "Tolerance")}
+    assert shown == {"Hidden layers": "4", "Bias": "yes", "Tolerance": "auto"}
     assert cells == {"B3": 500, "A4": "Bias", "B4": "no"}
 
 

@@ -25,6 +25,7 @@ def describe(window: Window, name: str, known: list[str]) -> list[Json]:
 def remove(sheet: Any, identifiers: list[str]) -> None:
     for shape in _shapes(sheet):
         if shape.PersistName in identifiers:
+            shape.Model.setFirstDiagram(None)  # Calc renders a chart as it removes it.
             sheet.DrawPage.remove(shape)  # `Charts.removeByName` can crash Calc.
 
 

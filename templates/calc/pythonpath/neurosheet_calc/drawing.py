@@ -27,9 +27,10 @@ def draw(window: Window, pages: list[Json], show: str | None) -> None:
             for sheet, page in drawn:
                 _fill(document, sheet, page)
             shadings.replace(document, drawn)
-        # Before the charts: a sheet that is brought to the front renders even those out of view.
+        # Before the charts: a change of sheet renders all the new ones, even out of view.
         is_shown = show and document.Sheets.hasByName(show) and document.Sheets[show].IsVisible
         window.view.ActiveSheet = document.Sheets[show] if is_shown else in_front
+        window.view.select(window.view.Selection)  # The formula bar still shows an empty cell.
         for sheet, page in drawn:
             layout.fit_rows(sheet, page["measured_rows"])
             charts.add(sheet, page["charts"])
@@ -101,6 +102,9 @@ def _prepare(window: Window, sheet: Any, page: Json) -> None:
         cells = cells_in(document, sheet, emptied)
         cells.clearContents(CONTENTS)
         styles.clear(cells)
+    document.IsAdjustHeightEnabled = True
+    layout.fit_rows(sheet, page["rows"])
+    document.IsAdjustHeightEnabled = False
     layout.set_sizes(sheet, page)
     layout.set_view(window, sheet, page)
     layout.set_paper(document, sheet, page)

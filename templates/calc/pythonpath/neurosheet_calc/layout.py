@@ -35,7 +35,6 @@ def set_rules(document: Any, sheet: Any, page: Json) -> None:
 def set_sizes(sheet: Any, page: Json) -> None:
     for first, last, characters in page["widths"]:
         cells_at(sheet, (0, first, 0, last)).Columns.Width = round((7 * characters + 5) * PIXEL)
-    fit_rows(sheet, page["rows"])
     for first, last, points in page["heights"]:
         cells_at(sheet, (first, 0, last, 0)).Rows.Height = round(points * POINT)
 
