@@ -1,6 +1,7 @@
 """Findings about single cases: gaps, rare classes and copies."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,20 +10,29 @@ from neurosheet.core.findings import MOST_CELLS, Finding
 from neurosheet.core.words import count, listing, quoted
 from neurosheet.data.encoding import label_text
 from neurosheet.data.keys import case_keys
+from neurosheet.data.reading.checks import READ_AS_MISSING
 from neurosheet.data.table import Column, PicturePlace, Place
 
 
-def blank_findings(place: Place, inputs: Sequence[Column]) -> list[Finding]:
+def with_blanks(
+    findings: Iterable[Finding], place: Place, inputs: Sequence[Column]
+) -> list[Finding]:
+    """Say how the gaps were filled: in the findings that name them already, or else in new ones."""
     if isinstance(place, PicturePlace):
-        return _unknown_pixels(place, inputs)
-    findings = []
+        return [*findings, *_unknown_pixels(place, inputs)]
+    amended, blanks = {}, []
     for column in inputs:
-        if len(blanks := np.flatnonzero(np.isnan(column.values))):
-            filling = "the usual mix of categories" if column.kind == "category" else "the median"
-            found = f"{quoted(column.name)} has no value in {count(len(blanks), 'row')}."
-            done = f"The gaps were filled with {filling} of the training rows."
-            findings.append(Finding("blank", found, done, place.cells(blanks, column.position)))
-    return findings
+        filling = "the usual mix of categories" if column.kind == "category" else "the median"
+        filled = f"filled with {filling} of the training rows."
+        for each in column.findings:
+            done = each.done.replace(READ_AS_MISSING, f"Read as missing, and {filled}")
+            amended[each] = replace(each, done=done)
+        gaps = np.flatnonzero(np.isnan(column.values))
+        if len(gaps) and len(gaps := gaps[~np.isin(place.rows[gaps], column.unread_rows)]):
+            found = f"{quoted(column.name)} has no value in {count(len(gaps), 'row')}."
+            cells = place.cells(gaps, column.position)
+            blanks.append(Finding("blank", found, f"The gaps were {filled}", cells))
+    return [*(amended.get(each, each) for each in findings), *blanks]
 
 
 def _unknown_pixels(place: Place, inputs: Sequence[Column]) -> list[Finding]:

@@ -11,13 +11,14 @@ import numpy as np
 from neurosheet.core.arrays import Floats, Integers, Mask
 from neurosheet.core.findings import Finding
 from neurosheet.core.words import count, figure, listing
+from neurosheet.data.condensing import MOST_ALIKE
 from neurosheet.data.dataset import Dataset, numbered
 from neurosheet.data.encoding import label_text
 from neurosheet.data.keys import case_keys
 from neurosheet.data.nearness import leaders
-from neurosheet.data.table import Column, Place
+from neurosheet.data.table import Column, Place, present_values
 
-_MOST_GROUPS_LISTED = 200
+_MOST_OTHER_ROWS = 1_000  # Their addresses must fit in one cell.
 _WHAT_WAS_DONE = {
     "keep": "They were kept.",
     "drop": "Those that are not test rows were dropped.",
@@ -54,7 +55,8 @@ class Conflicts:
         if not in_conflict.any():
             return []
         cases = np.flatnonzero(in_conflict)
-        cases = cases[np.argsort(self.groups[cases], kind="stable")]
+        groups = self.groups[cases]
+        cases = cases[np.lexsort((groups, -self._disagreement()[groups]))]
         starts = np.flatnonzero(np.diff(self.groups[cases], prepend=-1))
         who = "No network" if self.are_equal else "No network that gives each group one answer"
         floor = f"{who} can do better on these data than {self._best_scores()}."
@@ -72,14 +74,20 @@ class Conflicts:
             f"{count(len(cases), 'row')} in {count(len(starts), 'group')} have {self._alike} "
             f"inputs as another row, but a different target. {floor}"
         )
-        done = _WHAT_WAS_DONE[action]
-        if len(starts) > _MOST_GROUPS_LISTED:
-            done += f" The first {_MOST_GROUPS_LISTED} groups follow."
-        listed = np.split(cases, starts[1 : _MOST_GROUPS_LISTED + 1])[:_MOST_GROUPS_LISTED]
-        return [
-            Finding("least-error", found, done),
-            *(self._group_finding(group, place, action) for group in listed),
-        ]
+        worst = np.split(cases, starts[1 : MOST_ALIKE + 1])
+        findings = [self._group_finding(group, place, action) for group in worst[:MOST_ALIKE]]
+        if len(starts) > MOST_ALIKE:
+            findings.append(_other_groups(len(starts) - MOST_ALIKE, worst[-1], place, action))
+        return [Finding("least-error", found, _WHAT_WAS_DONE[action]), *findings]
+
+    def _disagreement(self) -> Floats:
+        """For each group: the share of the least error that is due to it, summed over targets."""
+        shares = np.zeros(self.groups.max() + 1)
+        for target in self.targets:
+            gaps = _consensus(target, self.groups)[self.groups] - target.values
+            errors = np.bincount(self.groups, gaps != 0 if target.kind == "category" else gaps**2)
+            shares += errors / (errors.sum() or 1)
+        return shares
 
     @property
     def _alike(self) -> str:
@@ -103,6 +111,16 @@ class Conflicts:
                 rmse = np.sqrt(np.mean((best - target.values) ** 2))
                 scores.append(f"a typical error (RMSE) of {figure(rmse)} in {target.name}")
         return listing(scores)
+
+
+def _other_groups(how_many: int, cases: Integers, place: Place, action: str) -> Finding:
+    listed = "All" if len(cases) <= _MOST_OTHER_ROWS else f"The first {_MOST_OTHER_ROWS:,}"
+    found = (
+        f"The targets disagree less in {count(how_many, 'more group')}. "
+        f"{listed} of their {len(cases):,} rows are listed, group by group."
+    )
+    cells = tuple(place.whole_rows([case])[0] for case in cases[:_MOST_OTHER_ROWS])
+    return Finding("conflict", found, _WHAT_WAS_DONE[action], cells)
 
 
 def same_inputs(inputs: Sequence[Column]) -> Integers:
@@ -152,7 +170,7 @@ def _consensus(column: Column, groups: Integers) -> Floats:
 
 def _in_shares_of_range(column: Column) -> Floats:
     """Different categories, and a blank beside a value, come out further apart than any radius."""
-    known = column.values[~np.isnan(column.values)]
+    known = present_values(column)
     if column.kind == "category" or not len(known):
         return np.nan_to_num(column.values, nan=-2)
     shares: Floats = (column.values - known.min()) / (np.ptp(known) or 1)

@@ -46,6 +46,11 @@ class Field:
     seen: tuple[float, float] | None = None  # the lowest and highest number in training
     missing_codes: tuple[Label, ...] = ()
     in_pattern: bool = False  # whether it is a neuron of a memory, which fills in its gaps
+    unit: str = ""  # of a number, as the table had it under the header or after each value
+
+    @property
+    def name_and_unit(self) -> str:
+        return f"{self.name} ({self.unit})" if self.unit else self.name
 
     @property
     def is_category(self) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from neurosheet.core.errors import suggestion
 from neurosheet.core.setting import Setting, Settings
 from neurosheet.core.words import listing, match_key, quoted
+from neurosheet.data.reading.names import short_names
 from neurosheet.data.table import Column
 
 _SEPARATOR = r"[,;\n]"
@@ -19,6 +20,8 @@ def named_columns(
     if not (typed := settings.get(setting, ())):
         return []
     by_key = {_key(column.name): column for column in columns}
+    by_name = {column.name: column for column in columns}
+    by_key |= {_key(short): by_name[name] for short, name in short_names([*by_name]).items()}
     # Of `Size` and `size`, the second was renamed `size (2)`. Its exact spelling still finds it.
     by_spelling = {re.sub(r" \(\d+\)$", "", column.name): column for column in reversed(columns)}
     found: dict[int, Column] = {}
@@ -27,9 +30,8 @@ def named_columns(
             column = by_spelling.get(name, column) if name != column.name else column
             found[column.position] = column
         else:
-            names = [column.name for column in columns]
-            hint = suggestion(name, [*names, *setting.reader.choices])
-            fix = hint or f" The columns are {listing(map(quoted, names))}."
+            hint = suggestion(name, [*by_name, *setting.reader.choices])
+            fix = hint or f" The columns are {listing(map(quoted, by_name))}."
             message = f"{setting.label} names {quoted(name)}, but no column has that header.{fix}"
             problems.append(settings.problem(setting, message))
     return list(found.values())

@@ -7,19 +7,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from neurosheet.core.arrays import Integers, Mask, Objects
+from neurosheet.core.arrays import Floats, Integers, Mask, Objects
 from neurosheet.core.errors import NeurosheetError, raise_together, suggestion
 from neurosheet.core.findings import Finding
 from neurosheet.core.words import match_key, quoted
 from neurosheet.data import marks
-from neurosheet.data.case_findings import blank_findings
+from neurosheet.data.case_findings import with_blanks
+from neurosheet.data.condensing import condensed
 from neurosheet.data.encoding import Field
 from neurosheet.data.patterns import SAYS_NAME
 from neurosheet.data.reading import read_column_as
 from neurosheet.data.reading.cell import cell_text
 from neurosheet.data.reading.conventions import Conventions
 from neurosheet.data.study import refuse_huge_numbers
-from neurosheet.data.table import Column, Place, RawColumn, RawTable
+from neurosheet.data.table import Column, Label, Place, RawColumn, RawTable
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,11 @@ class NewCases:
 def read_new_cases(raw: RawTable, fields: Sequence[Field]) -> NewCases:
     inputs = columns_as(raw, fields)
     refuse_huge_numbers(raw.place, inputs)
-    converted = (finding for column in inputs for finding in column.findings)
+    findings = [*raw.findings, *(finding for column in inputs for finding in column.findings)]
     if fields[0].in_pattern:
-        blanks = marks.unknown_findings(raw.place, inputs, "The memory filled them in.")
+        findings += marks.unknown_findings(raw.place, inputs, "The memory filled them in.")
     else:
-        blanks = blank_findings(raw.place, inputs)
-    findings = (*raw.findings, *converted, *blanks)
+        findings = with_blanks(findings, raw.place, inputs)
     by_position = {column.position: column for column in raw.columns}
     unseen = [
         _is_filled(by_position[column.position].cells) & np.isnan(column.values)
@@ -50,7 +50,7 @@ def read_new_cases(raw: RawTable, fields: Sequence[Field]) -> NewCases:
         for column in inputs
     ]
     outside = outside_training(fields, inputs, unseen)
-    return NewCases(raw.place, inputs, outside, findings, _names(raw, inputs))
+    return NewCases(raw.place, inputs, outside, condensed(findings), _names(raw, inputs))
 
 
 def _names(raw: RawTable, inputs: Sequence[Column]) -> Objects | None:
@@ -113,13 +113,28 @@ def with_unseen_kept(raw: RawTable, column: Column) -> Column:
     return replace(column, values=values, levels=(*column.levels, ""))
 
 
+def gap_codes(field: Field) -> tuple[Label, ...]:
+    """In a pattern of -1 and 1, textbooks write 0 for "not known"."""
+    return field.missing_codes + (0.0,) * (field.in_pattern and field.levels == (-1, 1))
+
+
+def levels_in(field: Field, cells: Sequence[object]) -> Floats:
+    """The category that each cell names, or NaN: for formulas and code that must read alike."""
+    column = RawColumn(field.name, 0, np.array([None, *cells], object))
+    if field.in_pattern:
+        values = marks.read_marks(column, field.levels, gap_codes(field)).values
+    else:
+        raw = RawTable(Place("", np.arange(len(column.cells)), 0, 0), (column,))
+        values = read_column_as(raw, column, field.kind, field.levels, field.missing_codes).values
+    return np.where(values >= 0, values, np.nan)[1:]
+
+
 def _column_as(raw: RawTable, cells: RawColumn, field: Field, conventions: Conventions) -> Column:
     if not (field.in_pattern and field.is_category):
         return read_column_as(
             raw, cells, field.kind, field.levels, field.missing_codes, conventions
         )
-    unknown = (0.0,) if field.levels == (-1, 1) else ()  # Textbooks write 0 for "not known".
-    column = marks.read_marks(cells, field.levels, field.missing_codes + unknown)
+    column = marks.read_marks(cells, field.levels, gap_codes(field))
     if problem := marks.third_value(raw.place, cells, column):
         raise NeurosheetError(problem)
     return column

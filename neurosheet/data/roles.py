@@ -16,9 +16,9 @@ from neurosheet.data.inputs import doubtful_input_findings, input_problems, left
 from neurosheet.data.lookup import named_columns
 from neurosheet.data.reading import one_finding_per_code
 from neurosheet.data.settings import INPUTS, SCALING, SPLIT, TARGETS, TASK
-from neurosheet.data.table import Column, Table
+from neurosheet.data.table import Column, Table, present_values
 from neurosheet.data.targets import as_targets
-from neurosheet.data.unusable import Flaw, Flaws, flaw_of, header_words, present_values
+from neurosheet.data.unusable import Flaw, Flaws, flaw_of, header_words
 
 _SAYS_TARGET = re.compile(r"y|target|class|label|output|outcome|result|response|diagnosis")
 

@@ -13,7 +13,7 @@ from neurosheet.data.encoding import Encoding, Field, Ramp, Signal
 from neurosheet.data.reading import far_values
 from neurosheet.data.reading.scan import evenly_spaced
 from neurosheet.data.settings import Scaling
-from neurosheet.data.table import Column
+from neurosheet.data.table import Column, present_values
 
 
 def fit_encoding(
@@ -67,7 +67,7 @@ def with_ramps(encoding: Encoding, training: Dataset, count: int) -> Encoding:
     """Give each numeric input up to `count` ramps, with about as many cases under each."""
     ramps = []
     for n, (field, column) in enumerate(zip(encoding.inputs, training.inputs, strict=True)):
-        if field.seen is None or not len(known := column.values[~np.isnan(column.values)]):
+        if field.seen is None or not len(known := present_values(column)):
             continue
         steps = np.sort(known)[evenly_spaced(len(known), count + 1)]
         edges = sorted(set(steps.clip(*field.seen).tolist()))
@@ -79,7 +79,7 @@ def with_ramps(encoding: Encoding, training: Dataset, count: int) -> Encoding:
 
 
 def _number(column: Column, scaling: Scaling) -> Field:
-    known = column.values[~np.isnan(column.values)]
+    known = present_values(column)
     known = known if len(known) else np.zeros(1)
     is_scaled = scaling.method in ("min-max", "standard")
     usual = known[~far_values(known)] if is_scaled else known
@@ -96,11 +96,12 @@ def _number(column: Column, scaling: Scaling) -> Field:
     floor = low - margin if known.min() < low else None
     ceiling = high + margin if known.max() > high else None
     signal = Signal(centre, spread, _median(usual), None, floor, ceiling)
-    return Field(column.name, column.kind, (signal,), (), (low, high), column.missing_codes)
+    seen, codes = (low, high), column.missing_codes
+    return Field(column.name, column.kind, (signal,), (), seen, codes, unit=column.unit)
 
 
 def _category_input(column: Column, scaling: Scaling) -> Field:
-    known = column.values[~np.isnan(column.values)].astype(int)
+    known = present_values(column).astype(int)
     counts = np.bincount(known if len(known) else [0])
     seen = np.flatnonzero(counts)
     # A blank counts as a little of each category, in proportion to how common it is.

@@ -13,11 +13,12 @@ from neurosheet.core.setting import Settings
 from neurosheet.core.words import count, listing, quoted
 from neurosheet.data import conflicts
 from neurosheet.data.case_findings import (
-    blank_findings,
     duplicate_findings,
     no_target_findings,
     rare_class_findings,
+    with_blanks,
 )
+from neurosheet.data.condensing import condensed
 from neurosheet.data.dataset import Dataset, take
 from neurosheet.data.keys import lasting_keys, table_fingerprint
 from neurosheet.data.leaks import leak_findings
@@ -100,9 +101,8 @@ def prepare(
         raise settings.error(CONFLICTS, f"{message} Enter keep, or lower Conflict radius.")
     findings = (
         *leak_findings(training, place),
-        *roles.findings,
+        *with_blanks(roles.findings, place, inputs),
         *no_target_findings(table.place, roles.targets, has_targets),
-        *blank_findings(place, inputs),
         *rare_class_findings(place, targets),
         *([] if is_designed else duplicate_findings(place, inputs + targets, equal)),
         *parts.findings,
@@ -119,7 +119,7 @@ def prepare(
         roles.targets_guessed,
         keys,
         table_fingerprint(table),
-        findings,
+        condensed(findings),
     )
 
 

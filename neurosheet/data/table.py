@@ -1,5 +1,6 @@
 """A table at its two stages: found on a sheet but still cells, and read into typed columns."""
 
+import datetime
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -15,6 +16,7 @@ from neurosheet.data.pixels import Size
 
 Label = str | float | bool  # a category or a class, as the user wrote it
 ColumnKind = Literal["number", "date", "time", "category"]
+DAY_ZERO = datetime.datetime(1899, 12, 30)  # from which spreadsheets count their dates
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,7 @@ class RawColumn:
     position: int  # the sheet column
     cells: NDArray[Any]  # one `Cell` for each case; floats, with NaN for blank, when from Python
     has_header: bool = True  # False when the name was made up
+    unit: str = ""  # from a row under the header
 
 
 @dataclass(frozen=True)
@@ -102,7 +105,7 @@ class RawTable:
 class Column:
     """One float for each case: finite, or NaN for a gap.
 
-    A date is a count of days since 30 December 1899, and a time is a fraction of a day.
+    A date is a count of days since `DAY_ZERO`, and a time is a fraction of a day.
     A category is an index into `levels`, which are sorted.
     """
 
@@ -117,6 +120,13 @@ class Column:
     findings: tuple[Finding, ...] = ()
     problem: str = ""  # why it cannot be read without guessing
     is_drawn: bool = False  # a cell of pictures, or their names
+    unit: str = ""
+    # The sheet rows of the gaps that are not blank cells. `findings` says what those cells hold.
+    unread_rows: Sequence[int] = ()
+
+
+def present_values(column: Column) -> Floats:
+    return column.values[~np.isnan(column.values)]
 
 
 def by_level(values: Floats, for_levels: Sequence[Any], for_gap: object) -> NDArray[Any]:

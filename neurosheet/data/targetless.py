@@ -1,5 +1,6 @@
 """A table made ready for a network that has no target. Every row is used, and none is held out."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum, auto
 
@@ -9,7 +10,8 @@ from neurosheet.core.errors import NeurosheetError, raise_together
 from neurosheet.core.findings import Finding
 from neurosheet.core.setting import Settings
 from neurosheet.data import unusable
-from neurosheet.data.case_findings import blank_findings
+from neurosheet.data.case_findings import with_blanks
+from neurosheet.data.condensing import condensed
 from neurosheet.data.dataset import Dataset
 from neurosheet.data.encoding import Encoding
 from neurosheet.data.inputs import input_problems, left_out_findings
@@ -53,7 +55,7 @@ def _for_grouping(table: Table, inputs: list[Column], named: list[Column]) -> St
     labels = next(iter(named or filter(_holds_names, table.columns_but(inputs))), None)
     cases = np.arange(len(table.place.rows))
     data = Dataset(tuple(inputs), (), cases, np.zeros_like(cases))
-    return _study(table, data, labels, blank_findings(table.place, inputs))
+    return _study(table, data, labels, lambda found: with_blanks(found, table.place, inputs))
 
 
 def _for_storing(
@@ -68,7 +70,8 @@ def _for_storing(
     labels = next(iter(named or words_first), None)
     data = reader.read(inputs, labels)
     blanks = unknown_findings(table.place, data.inputs, "They add nothing to the weights.")
-    return _study(replace(table, findings=findings_for_patterns(table, data)), data, labels, blanks)
+    table = replace(table, findings=findings_for_patterns(table, data))
+    return _study(table, data, labels, lambda found: [*found, *blanks])
 
 
 def _refuse_nothing(table: Table, inputs: list[Column]) -> None:
@@ -78,18 +81,22 @@ def _refuse_nothing(table: Table, inputs: list[Column]) -> None:
         )
 
 
-def _study(table: Table, data: Dataset, labels: Column | None, blanks: list[Finding]) -> Study:
+def _study(
+    table: Table,
+    data: Dataset,
+    labels: Column | None,
+    add_blanks: Callable[[list[Finding]], list[Finding]],
+) -> Study:
     inputs, cases = data.inputs, np.arange(len(data))
     raise_together(column.problem for column in inputs if column.problem)
     refuse_huge_numbers(table.place, inputs)
     left_out = table.columns_but(inputs, [labels] if labels else [])
     flaws = {column.position: unusable.flaw_of(column) for column in left_out}
-    findings = (
+    findings = [
         *table.findings,
         *one_finding_per_code([each for column in inputs for each in column.findings]),
         *left_out_findings(table, left_out, flaws, None),
-        *blanks,
-    )
+    ]
     return Study(
         table.place,
         data,
@@ -101,7 +108,7 @@ def _study(table: Table, data: Dataset, labels: Column | None, blanks: list[Find
         targets_guessed=False,
         keys=lasting_keys(inputs),
         fingerprint=table_fingerprint(table),
-        findings=findings,
+        findings=condensed(add_blanks(findings)),
         labels=labels,
     )
 

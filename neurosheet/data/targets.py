@@ -12,8 +12,8 @@ from neurosheet.core.setting import Settings
 from neurosheet.core.words import count, quoted
 from neurosheet.data import unusable
 from neurosheet.data.settings import TASK
-from neurosheet.data.table import Column, Place, by_level
-from neurosheet.data.unusable import Flaw, Flaws, present_values
+from neurosheet.data.table import Column, Place, by_level, present_values
+from neurosheet.data.unusable import Flaw, Flaws
 
 _NO_ANSWER = ("?", "n/a")
 

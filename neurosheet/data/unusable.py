@@ -9,7 +9,7 @@ from neurosheet.core import limits
 from neurosheet.core.arrays import Floats
 from neurosheet.core.setting import label_key
 from neurosheet.core.words import quoted
-from neurosheet.data.table import Column, Label
+from neurosheet.data.table import Column, Label, present_values
 
 _ID = r"id|ids|uid|uuid|guid|identifier|mrn|ssn"
 _NUMBERED = r"no|nr|num|number|n°|nº|#|code|key|ref|name"
@@ -81,10 +81,6 @@ def too_many_categories(column: Column, other_fix: str) -> str:
         f"{quoted(column.name)} has {len(column.levels):,} categories, and the limit is "
         f"{limits.CATEGORIES:,}. Group the rare ones, or {other_fix}."
     )
-
-
-def present_values(column: Column) -> Floats:
-    return column.values[~np.isnan(column.values)]
 
 
 def header_words(column: Column) -> str:

@@ -4,14 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-import numpy as np
-
-from neurosheet.core.arrays import Floats
 from neurosheet.data.encoding import Field
-from neurosheet.data.marks import UNKNOWN, read_marks
-from neurosheet.data.reading import read_column_as
+from neurosheet.data.marks import UNKNOWN
+from neurosheet.data.new_cases import gap_codes, levels_in
 from neurosheet.data.reading.cell import narrow, tidy
-from neurosheet.data.table import Place, RawColumn, RawTable
 from neurosheet.model.arithmetic import Arithmetic, arithmetic_of
 from neurosheet.model.expressions import Expression, call
 from neurosheet.model.forecaster import Forecaster
@@ -75,13 +71,13 @@ def _with_gaps_at_zero(field: Field) -> Field:
 
 def _reading(field: Field) -> Reading:
     """The reader of new cases is asked what each spelling means, so that the two cannot differ."""
-    codes = list(field.missing_codes)
+    codes = list(gap_codes(field))
     if not field.is_category:
         numbers = [float(code) for code in codes if not isinstance(code, str)]
         words = [folded(tidy(code)) for code in codes if isinstance(code, str)]
         return Reading(field, dict.fromkeys(words), dict.fromkeys(numbers))
     if field.in_pattern:
-        codes += [UNKNOWN] + [0.0] * (field.levels == (-1, 1))
+        codes.append(UNKNOWN)
     texts = [tidy(each) for each in field.levels if isinstance(each, str)]
     letters = [each for each in texts if each.isascii() and each.isalpha()]
     # Letter case counts, as in genotypes, if the reader does not know a loosely typed category.
@@ -100,14 +96,7 @@ def _reading(field: Field) -> Reading:
 
 
 def _read(field: Field, cells: Sequence[object]) -> list[int | None]:
-    column = RawColumn(field.name, 0, np.array([None, *cells], object))
-    values: Floats
-    if field.in_pattern:
-        values = read_marks(column, field.levels, field.missing_codes).values
-    else:
-        table = RawTable(Place("", np.arange(len(column.cells)), 0, 0), (column,))
-        values = read_column_as(table, column, field.kind, field.levels, field.missing_codes).values
-    return [int(value) + 1 if value >= 0 else None for value in values[1:]]
+    return [int(value) + 1 if value >= 0 else None for value in levels_in(field, cells)]
 
 
 def _answers(model: Model, arithmetic: Arithmetic) -> Iterator[Answer]:

@@ -2,7 +2,8 @@
 
 import datetime
 
-DAY_ZERO = datetime.datetime(1899, 12, 30)
+from neurosheet.data.table import DAY_ZERO
+
 NUMBER_FORMATS = {"date": "yyyy-mm-dd", "time": "hh:mm"}  # by the kind of column
 _FIRST_DAY, _LAST_DAY = -690_000, 2_950_000  # the years 10 and 9976
 

@@ -38,12 +38,12 @@ def assert_predicts(book, model, cases):
     assert_sound(book)
 
 
-def test_it_opens_with_examples_that_are_nobodys_record(book):
-    examples = [{"a": row["a"], "b": row["b"]} for row in shown(book)[:3]]
+def test_it_opens_with_an_example_that_is_nobodys_record(book):
+    examples = [{"a": row["a"], "b": row["b"]} for row in shown(book)[:1]]
     model = neurosheet.load(book)
     assert_predicts(book, model, examples)
     assert {row["a"] for row in examples}.isdisjoint(curve()["a"])
-    assert [row["Low 90%"] for row in shown(book)[:3]] == pytest.approx(model.interval(examples)[0])
+    assert [row["Low 90%"] for row in shown(book)[:1]] == pytest.approx(model.interval(examples)[0])
     assert not any(row["Warning"] for row in shown(book))
 
 

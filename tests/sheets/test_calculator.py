@@ -3,6 +3,7 @@
 import datetime
 import re
 import shutil
+from itertools import compress
 
 import numpy as np
 import openpyxl
@@ -15,7 +16,7 @@ from neurosheet.hosts.xlsx import XlsxHost
 from neurosheet.sheets.calculator import Typed, calculator_page
 from neurosheet.sheets.weights import draw_weights
 from tests.books import curve, edit, find, make_book, read, run, text_of
-from tests.calculators import committee, saved_by_calc, shown, type_cases
+from tests.calculators import committee, headers, saved_by_calc, shown, type_cases
 
 pytestmark = pytest.mark.filterwarnings("ignore::neurosheet.NeurosheetWarning")
 
@@ -31,11 +32,11 @@ CHANGES = [
     ({"word": "7", "flag": 1}, None),
     ({"word": 7, "flag": False, "gene": " AA"}, None),
     ({"word": "ab", "flag": "TRUE", "age": 79.5}, None),
-    ({"word": "a?"}, "Outside training: word"),
-    ({"word": "*", "gene": "aA"}, "Outside training: word and 1 more"),
+    ({"word": "a?"}, "Not one of the choices: word"),
+    ({"word": "*", "gene": "aA"}, "Not one of the choices: word, gene"),
     ({"age": 200}, "Outside training: age"),
     ({"age": -999}, "Blank, so filled in: age"),
-    ({"word": "Lost", "day": None, "flag": " "}, "Blank, so filled in: word and 2 more"),
+    ({"word": "Lost", "day": None, "flag": " "}, "Blank, so filled in: word, flag, day"),
     ({"age": " 42.5 "}, None),
     ({"age": "61"}, None),
     ({"age": "61.23456789012"}, None),
@@ -44,13 +45,17 @@ CHANGES = [
     ({"age": "-999"}, "Blank, so filled in: age"),
     *(({"age": text}, "Not a number: age") for text in NO_NUMBERS),
     ({"age": "old"}, "Not a number: age"),
-    ({"age": "#N/A", "word": "#N/A"}, "Not a number: age"),
+    ({"age": "#N/A", "word": "#N/A"}, "Not a number: age. Not one of the choices: word"),
+    (
+        {"age": 200, "word": None, "gene": "b"},
+        "Not one of the choices: gene. Outside training: age. Blank, so filled in: word",
+    ),
 ]
 AWKWARD = [USUAL | change for change, _ in CHANGES]
 # Functions that Excel 2016, Calc and Google Sheets all have.
 SHARED = """ABS AND CHAR CHOOSE COLUMN COUNT COUNTA COUNTBLANK COUNTIF DATE EXACT EXP FIND IF
-    IFERROR INDEX ISLOGICAL ISNUMBER ISTEXT LEFT LEN LN LOWER MATCH MAX MID MIN N OR POWER ROUND
-    ROW ROWS SIGN SIN SQRT SUBSTITUTE SUM SUMPRODUCT SUMSQ TANH TRIM VALUE"""
+    IFERROR INDEX INT ISLOGICAL ISNUMBER ISTEXT LARGE LEFT LEN LN LOWER MATCH MAX MID MIN N OR POWER
+    ROUND ROW ROWS SIGN SIN SQRT SUBSTITUTE SUM SUMPRODUCT SUMSQ TANH TRIM VALUE"""
 
 
 def awkward_book(path, n):
@@ -73,6 +78,12 @@ def awkward_book(path, n):
         book.epoch = CALENDAR_MAC_1904
         book.save(path)
     neurosheet.train(path)
+
+
+def wide_book(path):
+    table = dict(zip("abcdefghijky", np.random.default_rng(0).random((12, 40)), strict=True))
+    neurosheet.train(make_book(path, table, {"Hidden layers": "none"}))
+    type_cases(path, [{"k": "old"}], first=7)
 
 
 def write_model(path, model):
@@ -137,6 +148,8 @@ def folder(tmp_path_factory):
         neurosheet.train(path, folder / "stored" / path.name)
     type_cases(shutil.copy(folder / "tanh.xlsx", folder / "partly.xlsx"), CASES[:1], first=20)
     edit(folder / "partly.xlsx", "Calculator", **{last_of_row(folder / "partly.xlsx", 20): None})
+    wide_book(folder / "wide.xlsx")
+    neurosheet.train(folder / "wide.xlsx", folder / "stored" / "wide.xlsx")
     saved_by_calc(sorted(folder.glob("*.xlsx")), folder / "calc")
     return folder
 
@@ -152,6 +165,11 @@ def roughly(values):
 def assert_agrees(folder, name, cases):
     assert not any(row["Inputs given"] for row in shown(folder / name))  # nothing is stored
     model, rows = neurosheet.load(folder / name), shown(folder / "calc" / name)[: len(cases)]
+    is_read = [not str(row["Warning"]).startswith("Not ") for row in rows]
+    for row in (row for row, own in zip(rows, is_read, strict=True) if not own):
+        answers = {v for h, v in row.items() if str(h).startswith(("Pr", "Low", "High"))}
+        assert answers - {None} == {"no prediction"}
+    every_row, rows, cases = rows, list(compress(rows, is_read)), list(compress(cases, is_read))
     predicted = model.predict(cases).reshape(len(cases), -1)
     for target, expected in zip(model.targets, predicted.T.tolist(), strict=True):
         ours = [row[f"Predicted {target}"] for row in rows]
@@ -159,7 +177,7 @@ def assert_agrees(folder, name, cases):
     if model.classes:
         ours = [[v for h, v in row.items() if str(h).startswith("Probability of")] for row in rows]
         np.testing.assert_allclose(ours, model.probabilities(cases), rtol=0, atol=1e-9)
-    return model, rows
+    return model, every_row
 
 
 @pytest.mark.parametrize("name", ACTIVATIONS)
@@ -171,14 +189,13 @@ def test_every_activation_agrees_and_none_overflows(folder, name):
     for row in extremes:
         assert not [value for value in row.values() if str(value).startswith("#")]
         assert row["Warning"] == "Outside training: x"
+        assert row["Low 90% (y)"] == row["High 90% (y)"] == "not known"
     assert not any(empty.values())
 
 
 @pytest.mark.parametrize("n", range(len(SCALINGS)))
 def test_typed_cells_are_read_as_the_engine_reads_them(folder, n):
-    unread = ("old", "#N/A", *NO_NUMBERS)
-    gaps = [{k: None if v in unread else v for k, v in case.items()} for case in AWKWARD]
-    _, rows = assert_agrees(folder, f"awkward {n}.xlsx", gaps)
+    _, rows = assert_agrees(folder, f"awkward {n}.xlsx", AWKWARD)
     assert [row["Warning"] for row in rows] == [warning for _, warning in CHANGES]
 
 
@@ -241,6 +258,7 @@ def test_saving_in_calc_keeps_the_margins_and_the_typed_cases(folder, tmp_path):
 
 def test_only_shared_functions_are_used(tmp_path):
     awkward_book(tmp_path / "awkward.xlsx", 2)
+    wide_book(tmp_path / "wide.xlsx")
     for name in ACTIVATIONS:
         write_model(tmp_path / f"{name}.xlsx", committee(name, unit_length=True))
     cells = [
@@ -248,3 +266,28 @@ def test_only_shared_functions_are_used(tmp_path):
     ]
     formulas = "".join(cell for cell in cells if str(cell).startswith("="))
     assert set(re.findall(r"([A-Z.\d]+)\(", formulas)) == set(SHARED.split())
+
+
+@pytest.mark.parametrize("source", ["calc", "stored"])
+def test_a_long_warning_names_the_gravest_and_counts_the_rest(folder, source):
+    expected = "Not a number: k. Blank, so filled in: a, b, c, d, e, f, g and 3 more"
+    assert shown(folder / source / "wide.xlsx")[1]["Warning"] == expected
+
+
+@pytest.mark.parametrize("n", range(3))
+def test_the_warning_and_the_help_stay_in_view(folder, n):
+    sheet = openpyxl.load_workbook(folder / f"awkward {n}.xlsx")["Calculator"]
+    frozen = sheet.freeze_panes
+    assert headers(sheet)["Warning"].offset(1, 1).coordinate == frozen
+    assert max(merged.max_col for merged in sheet.merged_cells.ranges) < sheet[frozen].column
+
+
+def test_nothing_in_an_input_column_can_complete_what_is_typed(tmp_path):
+    table = {"24h dose": [3, 16, 4, 8] * 9, "Stage": ["S", "S2", "S2", "2"] * 9, "y": range(36)}
+    neurosheet.train(book := make_book(tmp_path / "a.xlsx", table))
+    dose, stage = zip(*(row[4:6] for row in read(book, "Calculator")[3:6]), strict=True)
+    assert dose[:2] == ("from 3 to 16", " 24h dose")
+    assert stage == ("(3 choices)", " Stage", " S2")
+    edit(book, "Calculator", E7=4)
+    neurosheet.train(book)
+    assert [row["Warning"] for row in shown(book)[:2]] == [None, "Blank, so filled in: Stage"]

@@ -47,7 +47,8 @@ class Reading(NamedTuple):
 
 _GAP_WORD = re.compile(
     r"[-–—−?._*/…]+|n[./]? ?[adr]\.?|k\. ?a\.|nan|nat|<na>|\\n|null|none|nil|missing|unknown"
-    r"|tb[acd]|\(?(?:blank|empty)\)?|no data|not (?:available|applicable|measured|recorded)"
+    r"|tb[acd]|\(?(?:blank|empty)\)?|no data"
+    r"|not (?:available|applicable|measured|recorded|done|tested|taken|known|stated|given|asked)"
 )
 _ERROR = re.compile(
     r"#(?:n/a|nv|n/d|#+|(?:div/0|value|ref|name|num|null|spill|calc|wert|bezug|zahl|valeur)[!?])"

@@ -17,6 +17,7 @@ class ColumnChecks:
     column: RawColumn
     findings: list[Finding] = field(default_factory=list)
     problem: str = ""
+    unit: str = ""  # if it is typed after the numbers
 
     def add(self, kind: str, where: Mask, what: str, done: str, serious: bool = False) -> None:
         """`what` completes "Age has 3 cells with ...". Examples from the cells follow it."""

@@ -52,7 +52,8 @@ def _code_finding(code: float, counts: list[tuple[str, int]], cells: tuple[str, 
         where = ": " + listing((f"{size:,} in {quoted(name)}" for name, size in counts), most=30)
     total = count(sum(size for _, size in counts), "cell")
     found = f"{quoted(code)} looks like a code for a missing value. It is in {total}{where}."
-    done = f'{READ_AS_MISSING} If it is a real value, set Missing values to "none".'
+    read = READ_AS_MISSING if len(counts) == 1 else "Read as missing, and filled in if an input."
+    done = f'{read} If it is a real value, set Missing values to "none".'
     return _CodeFinding("missing-code", found, done, cells, True, code, tuple(counts))
 
 

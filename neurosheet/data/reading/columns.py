@@ -89,6 +89,7 @@ def _read(
 ) -> Column:
     raw = checks.column
     scan = scan_cells(raw.cells)
+    is_filled = ~scan.holds(Sort.BLANK)
     if scan.is_all_numbers and kind in (None, "number") and not codes:  # the usual column
         kind, values = "number", settled_values(checks, scan, Sort.NUMBER, conventions)
     else:
@@ -110,6 +111,8 @@ def _read(
         tuple(codes),
         tuple(checks.findings),
         checks.problem,
+        unit=(raw.unit or checks.unit) if kind == "number" else "",
+        unread_rows=checks.place.rows[is_filled & np.isnan(values)].tolist(),
     )
 
 
@@ -175,10 +178,11 @@ def _are_slips(raw: RawColumn, scan: Scan, sort: Sort) -> bool:
 
 def _without_codes(column: Column, checks: ColumnChecks, guessed: tuple[float, ...]) -> Column:
     """Take the guessed codes out of a column of numbers, and name its far values."""
-    values = column.values
+    values, unread = column.values, column.unread_rows
     if guessed:
         checks.findings += code_findings(checks.place, column, guessed)
-        values = np.where(np.isin(values, guessed), np.nan, values)
+        is_code = np.isin(values, guessed)
+        values, unread = np.where(is_code, np.nan, values), [*unread, *checks.place.rows[is_code]]
     what, done = "a value far from all others", "Kept. Correct it if it is a slip."
     checks.add("far-value", far_values(values), what, done, serious=True)
     if not (guessed or checks.findings):
@@ -186,6 +190,7 @@ def _without_codes(column: Column, checks: ColumnChecks, guessed: tuple[float, .
     return replace(
         column,
         values=values,
+        unread_rows=unread,
         missing_codes=(*column.missing_codes, *guessed),
         findings=(*column.findings, *checks.findings),
     )

@@ -5,8 +5,8 @@ import math
 import re
 
 from neurosheet.core.cells import Moment
+from neurosheet.data.table import DAY_ZERO
 
-_DAY_ZERO = datetime.date(1899, 12, 30).toordinal()
 _SECONDS_A_DAY = 86_400
 _MONTH_NAMES = (
     "january januar janvier enero",
@@ -59,7 +59,7 @@ def days(moment: Moment) -> float:
         seconds = 3600 * moment.hour + 60 * moment.minute + moment.second
         return (seconds + moment.microsecond / 1e6) / _SECONDS_A_DAY
     clock = days(moment.time()) if isinstance(moment, datetime.datetime) else 0.0
-    return moment.toordinal() - _DAY_ZERO + clock
+    return moment.toordinal() - DAY_ZERO.toordinal() + clock
 
 
 def read_time(text: str) -> float | None:

@@ -1,5 +1,6 @@
 """Where the table is on a sheet, and what its columns are called."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -13,8 +14,9 @@ from neurosheet.core.words import count, match_key, quoted
 from neurosheet.data.reading.body import Skipped, skip_other_rows
 from neurosheet.data.reading.head import Head, find_head, find_known_head
 from neurosheet.data.reading.layout_findings import header_findings, row_findings, stray_findings
-from neurosheet.data.reading.names import header_texts, unique_names
+from neurosheet.data.reading.names import header_texts, in_full, short_names, unique_names
 from neurosheet.data.reading.rows import Rows
+from neurosheet.data.reading.units import units_in
 from neurosheet.data.table import Place, RawColumn, RawTable
 
 
@@ -26,8 +28,8 @@ def find_table(grid: Grid, known_headers: Sequence[str] = ()) -> RawTable:
             raise _no_cases(grid, "is empty")
         return RawTable(Place(grid.sheet, np.zeros(0, int), 0, 0), ())
     rows = Rows(grid, filled)
-    head = _head(rows, known_headers)
-    headers = header_texts(grid, head)
+    head = _head(rows, [*known_headers, *short_names(known_headers)])
+    headers = in_full(header_texts(grid, head), known_headers)
     is_used = _table_columns(grid, filled[head.first_case :], headers, known_headers)
     is_case = (filled if is_used.all() else filled[:, is_used]).any(axis=1)
     is_case[: head.first_case] = False
@@ -41,7 +43,8 @@ def find_table(grid: Grid, known_headers: Sequence[str] = ()) -> RawTable:
     is_used &= np.array(list(map(bool, headers))) | filled[cases].any(axis=0)
     used = np.flatnonzero(is_used)
     headers = [headers[index] for index in used]
-    columns = _columns(grid, cases, used, headers)
+    columns = _columns(grid, cases, used, headers, units_in(grid.cells[skipped.get("units", [])]))
+    _refuse_split_decimals(grid, head, columns)
     ends = (columns[0].position, columns[-1].position) if columns else (0, 0)
     table = RawTable(Place(grid.sheet, grid.rows[cases], *ends), columns, (), grid.delimiter)
     findings = (
@@ -99,7 +102,7 @@ def _table_columns(grid: Grid, body: Mask, headers: Sequence[str], known: Sequen
 
 
 def _columns(
-    grid: Grid, cases: Integers, used: Integers, headers: Sequence[str]
+    grid: Grid, cases: Integers, used: Integers, headers: Sequence[str], units: Sequence[str]
 ) -> tuple[RawColumn, ...]:
     positions = grid.columns[used].tolist()
     pairs = zip(headers, positions, strict=True)
@@ -109,9 +112,26 @@ def _columns(
     cells = grid.cells[cases[0] : cases[-1] + 1] if is_block else grid.cells[cases]
     cells = cells.copy() if grid.merged else cells
     return tuple(
-        RawColumn(name, position, cells[:, index], bool(header))
+        RawColumn(name, position, cells[:, index], bool(header), units[index])
         for name, position, index, header in zip(names, positions, used, headers, strict=True)
     )
+
+
+def _refuse_split_decimals(grid: Grid, head: Head, columns: Sequence[RawColumn]) -> None:
+    """A comma in a title can make one column of numbers such as 1,5 pass for two columns."""
+    if grid.delimiter != "," or len(columns) != 2 or not head.first_case:
+        return
+    wholes, decimals = (column.cells.tolist() for column in columns)
+    if (
+        grid.cells[head.first_case - 1, 1] is None
+        and all(re.fullmatch(r"[-+]?\d+", cell or "0") for cell in wholes)
+        and all(re.fullmatch(r"\d+", cell or "0") for cell in decimals)
+    ):
+        raise NeurosheetError(
+            f"{grid.sheet}: Row {grid.rows[head.first_case - 1] + 1} has one header, so the commas "
+            "under it may be decimal commas. If they are, delete the rows above it. If they part "
+            "two columns, put a row of two headers right above the numbers."
+        )
 
 
 def _fill_merged(grid: Grid, table: RawTable) -> Iterator[Finding]:

@@ -18,7 +18,7 @@ _LEFT_OUT = "Left out."
 _ROW_FINDINGS = {
     "title": ("a title or notes above the table", _LEFT_OUT, False),
     "two-headers": ("an upper header", "The lower header names the columns.", False),
-    "units": ("units or notes under the header", _LEFT_OUT, False),
+    "units": ("units or notes under the header", "Not a case. Any units label the results.", False),
     "possible-case": (
         "words that could be the header or a case",
         "Used as the header. If it is a case, put a header row above it.",

@@ -1,5 +1,6 @@
 """The names of columns: never blank, and never the same twice."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -9,6 +10,9 @@ from neurosheet.core.cells import UNCALCULATED, Grid
 from neurosheet.core.words import match_key
 from neurosheet.data.reading.cell import cell_text
 from neurosheet.data.reading.head import Head
+
+# In brackets, a count tells equal headers apart, and t-1 is an earlier value.
+_WITH_UNIT = re.compile(r"(.+?)\s*[(\[](?!(?:t-)?\d+\))[^()\[\]]+[)\]]", re.S)
 
 
 def header_texts(grid: Grid, head: Head) -> list[str]:
@@ -37,6 +41,22 @@ def _row_texts(grid: Grid, index: int) -> list[str]:
             start, end = np.searchsorted(grid.columns, [area.left, area.right + 1])
             texts[start:end] = texts[start : start + 1] * (end - start)
     return texts
+
+
+def short_names(names: Sequence[str]) -> dict[str, str]:
+    """`Age (years)` under the key of `Age`, where that could mean no other of the names."""
+    pairs = [(match_key(m[1]), name) for name in names if (m := _WITH_UNIT.fullmatch(name))]
+    uses = Counter([*map(match_key, names), *(short for short, _ in pairs)])
+    return {short: name for short, name in pairs if uses[short] == 1}
+
+
+def in_full(headers: Sequence[str], known: Sequence[str]) -> list[str]:
+    """A header that is a known name without its unit gets that name, unless another has it."""
+    keys = list(map(match_key, headers))
+    full = {
+        short: name for short, name in short_names(known).items() if match_key(name) not in keys
+    }
+    return [full.get(key, header) for key, header in zip(keys, headers, strict=True)]
 
 
 def unique_names(names: Sequence[str]) -> list[str]:

@@ -12,7 +12,7 @@ from neurosheet.core.cells import Cell
 from neurosheet.core.errors import NeurosheetError
 from neurosheet.core.words import count, listing, quoted
 from neurosheet.data.reading.cell import cell_text
-from neurosheet.data.reading.names import unique_names
+from neurosheet.data.reading.names import in_full, unique_names
 from neurosheet.data.table import Place, RawColumn, RawTable
 
 _FORMS = "Give a dict of columns, a DataFrame, a list of dicts, or a list of rows."
@@ -26,7 +26,7 @@ def table_from_python(table: object, names: Sequence[str] = ()) -> RawTable:
     if named is None:
         unnamed = _unnamed_columns(table, names)
         named = list(zip(names or [""] * len(unnamed), unnamed, strict=True))
-    headers = [cell_text(name) for name, _ in named]
+    headers = in_full([cell_text(name) for name, _ in named], names)
     labels = unique_names([header or f"x{number}" for number, header in enumerate(headers, 1)])
     columns = tuple(
         RawColumn(label, position, _cells(label, values), bool(headers[position]))

@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
+from neurosheet.core.arrays import Objects
 from neurosheet.core.words import quoted
-from neurosheet.data.reading.cell import Sort, tidy
+from neurosheet.data.reading.cell import Sort, cell_text, read_cell, tidy
 from neurosheet.data.reading.checks import ColumnChecks
 from neurosheet.data.reading.scan import Scan, distinct, evenly_spaced, scan_cells
 
@@ -24,6 +25,17 @@ def is_unit(text: str) -> bool:
     return len(text) < 30 and bool(_UNIT.fullmatch(text.casefold()))
 
 
+def units_in(rows: Objects) -> list[str]:
+    """The unit of each column, or "", from the rows between a header and its cases."""
+    for row in rows:
+        texts = [re.sub(r"^[(\[](.*)[)\]]$", r"\1", cell_text(cell)) for cell in row]
+        # Dashes, "n/a" and the numbers of the columns are no units, and nor are long remarks.
+        texts = ["" if len(t) >= 30 or read_cell(t).sort != Sort.TEXT else t for t in texts]
+        if any(is_unit(text) or "/" in text for text in texts):
+            return texts
+    return [""] * rows.shape[1]
+
+
 def without_unit(checks: ColumnChecks, scan: Scan) -> Scan:
     """Read `12 kg` as 12, if nearly all the words of the column have that same unit."""
     is_word = scan.holds(Sort.TEXT)
@@ -40,7 +52,7 @@ def without_unit(checks: ColumnChecks, scan: Scan) -> Scan:
     texts, codes = distinct(words)
     cells = checks.column.cells.copy()
     cells[is_word] = np.array([tidy(text).removesuffix(unit) for text in texts], object)[codes]
-    bare = scan_cells(cells)
+    bare, checks.unit = scan_cells(cells), unit
     done = f"Read as numbers, without the {quoted(unit)}."
     checks.add("unit", is_word & bare.holds(Sort.NUMBER), "a unit after the number", done)
     return bare

@@ -9,8 +9,8 @@ import numpy as np
 from neurosheet.core.arrays import Floats
 from neurosheet.data.reading.dates import MONTHS, day_of
 from neurosheet.data.reading.periods import period_start, year_named
-from neurosheet.data.table import Column, ColumnKind, Label
-from neurosheet.data.unusable import header_words, present_values
+from neurosheet.data.table import Column, ColumnKind, Label, present_values
+from neurosheet.data.unusable import header_words
 
 _YEAR = re.compile(r"years?|yr|yyyy|jahr|année|año")
 _MONTH = re.compile(r"(months?|mo|mon|mm|monat|mois|mes)( (no|number|name))?")

@@ -6,9 +6,10 @@ from typing import Self
 import numpy as np
 
 from neurosheet.core.arrays import Floats, Integers
+from neurosheet.data.table import DAY_ZERO
 
 MONTHS, WEEKDAYS, DAYS, UNITS = "months", "weekdays", "days", "units"
-_DAY_ZERO = np.datetime64("1899-12-30")
+_DAY_ZERO = np.datetime64(DAY_ZERO, "D")
 _MONDAY = 2  # the first one after day zero
 _LEEWAY = 0.25  # of a step, for clocks that drift and numbers that were rounded
 # For a step of so many units: the steps after which things tend to repeat.

@@ -14,8 +14,8 @@ from neurosheet.data.roles import Roles, assign_roles
 from neurosheet.data.series.calendar import as_dates, is_year, parts_beside
 from neurosheet.data.series.settings import DELAYS, FEEDBACK_DELAYS, TIME_COLUMN
 from neurosheet.data.settings import INPUTS, TARGETS
-from neurosheet.data.table import Column, Table
-from neurosheet.data.unusable import header_words, present_values
+from neurosheet.data.table import Column, Table, present_values
+from neurosheet.data.unusable import header_words
 
 _SAYS_TIME = re.compile(
     r"(t|time|timestamp|date|period|step|(year|quarter|month|week|day|hour|minute|second)s?|yr)"

@@ -12,8 +12,7 @@ from neurosheet.core.findings import Finding
 from neurosheet.core.words import count, quoted
 from neurosheet.data.keys import case_keys
 from neurosheet.data.series.clock import Clock
-from neurosheet.data.table import Column, Place
-from neurosheet.data.unusable import present_values
+from neurosheet.data.table import Column, Place, present_values
 
 _BY_ROW = "If each row is simply the next step, set Time column to none."
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -11,33 +11,31 @@ from neurosheet.core.cells import Area, Cell
 from neurosheet.core.page import Style
 from neurosheet.data.encoding import Field, label_text
 from neurosheet.model.arithmetic import Arithmetic
-from neurosheet.model.headers import OUTSIDE, headers_of
+from neurosheet.model.headers import headers_of
 from neurosheet.model.model import Model
 from neurosheet.sheets import style
 from neurosheet.sheets.calculator import inputs
 from neurosheet.sheets.calculator.examples import as_shown
 from neurosheet.sheets.calculator.inputs import Doubt
 from neurosheet.sheets.calculator.layout import Layout
-from neurosheet.sheets.calculator.syntax import Speller, fixed, in_row, text
+from neurosheet.sheets.calculator.syntax import Speller, fixed, in_row, number, text
 from neurosheet.sheets.calculator.typed import GIVEN, WARNING, guarded
+from neurosheet.sheets.calculator.warning import DOUBT, tie_break, warning_formula, warning_text
 from neurosheet.sheets.calculator.watch import State
 from neurosheet.sheets.predictions import number_style
 from neurosheet.sheets.stretches import stretches
 from neurosheet.sheets.weights import Places
 from neurosheet.sheets.weights import format as words
 
+_IN_VIEW = 3  # How many answers leave room for the warning beside them, and for some inputs.
 _FEW_CLASSES = 4  # The probabilities of more would push the inputs off the screen, so they follow.
 _WORKING = replace(style.NUMBER, color=style.GREY, number_format="0.0000")
 _COUNT = replace(_WORKING, number_format="General")
 _PROBABILITY = replace(style.PERCENT, fill=style.PALE)
-_WARNING = replace(style.SPACED_TEXT, color=style.RED)
-_DOUBT = "Doubt: "
-_DOUBTS = {
-    Doubt.BLANK: "Blank, so filled in: ",
-    Doubt.OUTSIDE: f"{OUTSIDE}: ",
-    Doubt.NOT_A_NUMBER: "Not a number: ",
-}
-_UNKNOWN, _INVALID = "not known", "no longer valid"
+_DOUBT = replace(_WORKING, number_format="0")
+_WARNING, _WARNING_WIDTH = replace(style.SPACED_TEXT, color=style.RED, size=10, wrap=True), 32
+_UNKNOWN, _INVALID, _NO_PREDICTION = "not known", "no longer valid", "no prediction"
+_Item = TypeVar("_Item")
 
 
 class Column(NamedTuple):
@@ -45,10 +43,11 @@ class Column(NamedTuple):
     values: Sequence[Cell]  # for each case
     style: Style
     room: int = 0  # the characters that its text may need
+    unit: str = ""
 
 
-def answer_headers(model: Model) -> list[str]:
-    """Those after the warning stand after the inputs."""
+def answer_headers(model: Model) -> tuple[list[str], list[str]]:
+    """Those that stand before the inputs, and those that stand after them."""
     before, after = [], []
     for headers in headers_of(model):
         before.append(headers.predicted)
@@ -59,14 +58,20 @@ def answer_headers(model: Model) -> list[str]:
             after += headers.probabilities
         elif model.gives_probabilities:
             before += headers.probabilities
-    return [*before, WARNING, *after]
+    return _with_warning(before, WARNING), after
+
+
+def _with_warning(answers: list[_Item], warning: _Item) -> list[_Item]:
+    """The columns up to the warning are frozen."""
+    in_view = len(answers) if len(answers) <= _IN_VIEW else 1
+    return [*answers[:in_view], warning, *answers[in_view:]]
 
 
 def working_headers(model: Model, arithmetic: Arithmetic) -> list[tuple[str, str]]:
     """The stage and the header of each column."""
     return [
         *(("Working: inputs as read", f"{name}, as read") for name in model.inputs),
-        *(("Doubts, from 0 to 3", _DOUBT + name) for name in model.inputs),
+        *(("Doubts, from 0 to 4", DOUBT + name) for name in model.inputs),
         *((step.stage, step.name) for step in arithmetic.steps),
         ("", GIVEN),  # Last, so that a row that was only partly filled down shows no answer.
     ]
@@ -90,9 +95,11 @@ class Formulas:
         self.state = fixed(Area(header_row, self._last + 1, header_row, self._last + 1))
         self._read = np.array(list(map(inputs.values_of, self._fields, cells)))
         self._doubts = [
-            [int(inputs.doubt_of(field, *each)) for each in zip(own, values, strict=True)]
+            [inputs.doubt_of(field, *each) for each in zip(own, values, strict=True)]
             for field, own, values in zip(self._fields, cells, self._read.tolist(), strict=True)
         ]
+        self._doubt_cells = in_row(self._first_doubt, len(cells))
+        self._gravest = list(map(max, zip(*self._doubts, strict=True)))
         self._steps = arithmetic.evaluate(self._read)
         self._given = [sum(cell is not None for cell in case) for case in zip(*cells, strict=True)]
         ranges = (in_row(run.start, len(run)) for run in stretches(layout.inputs))
@@ -101,9 +108,10 @@ class Formulas:
         self._count = "+".join(map(counted.format, ranges))
 
     def answers(self) -> Iterator[Column]:
+        before: list[Column] = []
         for t, target in enumerate(self._model.encoding.targets):
-            yield from (self._classes if target.is_category else self._numbers)(t, target)
-        yield self._warning()
+            before += (self._classes if target.is_category else self._numbers)(t, target)
+        yield from _with_warning(before, self._warning())
         for t, target in enumerate(self._model.encoding.targets):
             if len(target.levels) > _FEW_CLASSES and self._model.gives_probabilities:
                 yield from self._probabilities(t)
@@ -116,7 +124,9 @@ class Formulas:
             yield self._column(inputs.value_formula(field, n, cell, self._places), values, _COUNT)
         for n, (field, cell) in typed:
             formula = inputs.doubt_formula(field, n, cell, in_row(read[n]), self._places)
-            yield self._column(formula, self._doubts[n], _COUNT)
+            extra = tie_break(n, len(typed))
+            values = [doubt + extra for doubt in self._doubts[n]]
+            yield self._column(f"{formula}+{number(extra)}", values, _DOUBT)
         speller = Speller(self._places, read, self._first_step)
         for step, values in zip(self._arithmetic.steps, self._steps.tolist(), strict=True):
             yield self._column(speller.spell(step.expression), values, _WORKING)
@@ -128,68 +138,69 @@ class Formulas:
         shown = [value if given else "" for value, given in zip(values, self._given, strict=True)]
         return Column(guarded(in_row(self._last), formula, otherwise), shown, look)
 
+    def _answer(
+        self, formula: str, values: Sequence[Cell], look: Style, instead: str = ""
+    ) -> Column:
+        """An unreadable cell would pass for a blank, and give an answer that looks right."""
+        return self._column(*self._unless(Doubt.NOT_A_CHOICE, instead, formula, values), look)
+
+    def _unless(
+        self, doubt: Doubt, instead: str, formula: str, values: Sequence[Cell]
+    ) -> tuple[str, list[Cell]]:
+        shown = [
+            instead if own >= doubt else v for own, v in zip(self._gravest, values, strict=True)
+        ]
+        return f"IF(MAX({self._doubt_cells})>={doubt},{text(instead)},{formula})", shown
+
     def _numbers(self, t: int, target: Field) -> Iterator[Column]:
         step = self._arithmetic.answers[t].first
         answer = in_row(self._first_step + step) + f"-{inputs.DATE_SHIFT}" * (target.kind == "date")
         values, look = self._steps[step].tolist(), replace(number_style(target), fill=style.PALE)
-        yield self._column(answer, [as_shown(target, v) for v in values], replace(look, bold=True))
+        shown, bold = [as_shown(target, v) for v in values], replace(look, bold=True)
+        yield self._answer(answer, shown, bold, _NO_PREDICTION)._replace(unit=target.unit)
         margin = self._model.margin(t)
         cell = fixed(self._places.area(words.MARGIN, ("target", t, None)))
         why_not = _INVALID if self._places.is_edited else _UNKNOWN
         for operator, sign in (("-", -1), ("+", 1)):
             end = f"IF(ISNUMBER({cell}),{answer}{operator}{cell},{text(_UNKNOWN)})"
-            yield self._column(
-                f"IF({self.state}={State.AS_TRAINED},{end},{text(_INVALID)})",
-                [
-                    why_not if margin is None else as_shown(target, v + sign * margin)
-                    for v in values
-                ],
-                look,
-            )
+            end = f"IF({self.state}={State.AS_TRAINED},{end},{text(_INVALID)})"
+            ends = [
+                why_not if margin is None else as_shown(target, v + sign * margin) for v in values
+            ]
+            # The margin was measured on cases like those of training, and holds for no others.
+            column = self._answer(*self._unless(Doubt.OUTSIDE, _UNKNOWN, end, ends), look)
+            yield column._replace(unit=target.unit)
 
     def _classes(self, t: int, target: Field) -> Iterator[Column]:
         first, size = self._arithmetic.answers[t]
         cells, values = in_row(self._first_step + first, size), self._steps[first : first + size]
         labels = fixed(inputs.labels_area(self._places, "target", t, target))
-        yield self._column(
+        yield self._answer(
             f"INDEX({labels},MATCH(MAX({cells}),{cells},0))",
             [target.levels[n] for n in values.argmax(axis=0)],
-            replace(style.TEXT, fill=style.PALE, bold=True),
-        )._replace(room=max(len(label_text(level)) for level in target.levels) + 3)
+            replace(style.TEXT, fill=style.PALE, bold=True, wrap=True),
+            _NO_PREDICTION,
+        )._replace(room=min(max(len(label_text(level)) for level in target.levels) + 3, 24))
         if not self._model.gives_probabilities:
             return
         if size > _FEW_CLASSES:
-            yield self._column(f"MAX({cells})", values.max(axis=0).tolist(), _PROBABILITY)
+            yield self._answer(f"MAX({cells})", values.max(axis=0).tolist(), _PROBABILITY)
         else:
             yield from self._probabilities(t)
 
     def _probabilities(self, t: int) -> Iterator[Column]:
         for step, _ in self._arithmetic.answers[t].each():
             cell = in_row(self._first_step + step)
-            yield self._column(cell, self._steps[step].tolist(), _PROBABILITY)
+            yield self._answer(cell, self._steps[step].tolist(), _PROBABILITY)
 
     def _warning(self) -> Column:
-        """The gravest doubt, the first input that has it, and how many more have it."""
-        first, size = self._first_doubt, len(self._fields)
-        doubts = in_row(first, size)
-        worst = f"MAX({doubts})"
-        headers = fixed(Area(self._header_row, first, self._header_row, first + size - 1))
-        header = f"INDEX({headers},1,MATCH({worst},{doubts},0))" if size > 1 else headers
-        others = f"COUNTIF({doubts},{worst})-1"
-        message = (
-            f"CHOOSE({worst},{','.join(map(text, _DOUBTS.values()))})"
-            f'&MID({header},{len(_DOUBT) + 1},32767)&IF({others}>0," and "&({others})&" more","")'
-        )
+        row, size = self._header_row, len(self._fields)
+        headers = fixed(Area(row, self._first_doubt, row, self._first_step - 1))
         idle = f'IF({self.state}={State.RESHAPED},"Out of date","Fill down the whole row")'
+        names = self._model.inputs
         return self._column(
-            f'IF({worst}=0,"",{message})',
-            [self._message(doubts) for doubts in zip(*self._doubts, strict=True)],
+            warning_formula(self._doubt_cells, headers, size),
+            [warning_text(names, doubts) for doubts in zip(*self._doubts, strict=True)],
             _WARNING,
             otherwise=f'IF({self._count}=0,"",{idle})',
-        )._replace(room=30 + max(len(field.name) for field in self._fields))
-
-    def _message(self, doubts: tuple[int, ...]) -> str:
-        if not (worst := max(doubts)):
-            return ""
-        name, others = self._fields[doubts.index(worst)].name, doubts.count(worst) - 1
-        return _DOUBTS[Doubt(worst)] + name + f" and {others} more" * (others > 0)
+        )._replace(room=_WARNING_WIDTH)

@@ -7,29 +7,41 @@ from dataclasses import replace
 from neurosheet.core.cells import Cell
 from neurosheet.core.page import Style
 from neurosheet.core.words import count, figure
-from neurosheet.data.encoding import Field
+from neurosheet.data.encoding import Field, label_text
+from neurosheet.data.table import DAY_ZERO
 from neurosheet.sheets import style
-from neurosheet.sheets.dates import DAY_ZERO, NUMBER_FORMATS
+from neurosheet.sheets.dates import NUMBER_FORMATS
 
 _TYPE_HERE = replace(style.NUMBER, fill=style.TYPE_HERE)
 # 1 March 1900, from which all spreadsheets count alike, and 31 December 9999
 _FIRST_DAY, _LAST_DAY = 61, 2_958_465
 
 
-def examples(field: Field) -> list[Cell]:
-    """A typical value, a lower one and a higher one; or the commonest categories."""
+def example(field: Field) -> Cell:
+    """The commonest category, or the median in round figures."""
     if field.is_category:
         shares = level_shares(field)
-        order = sorted(range(len(shares)), key=lambda level: -shares[level])
-        return [field.levels[order[n % len(order)]] for n in range(3)]
+        commonest = field.levels[shares.index(max(shares))]
+        return never_completed(field, commonest) if isinstance(commonest, str) else commonest
     median = field.signals[0].if_blank
     low, high = field.seen or (median, median)
     decimals = 2 - math.floor(math.log10(abs(high - low) or abs(median) or 1))
     is_whole = low % 1 == high % 1 == median % 0.5 == 0  # A median may fall between two.
     if field.kind == "date" or (field.kind == "number" and is_whole):
         decimals = min(decimals, 0)
-    values = (median, (median + low) / 2, (median + high) / 2)
-    return [as_shown(field, round(float(value), decimals) + 0.0) for value in values]
+    return as_shown(field, round(float(median), decimals) + 0.0)
+
+
+def never_completed(field: Field, words: str) -> str:
+    """Text for an input's column, after a space if it begins as a whole input could.
+
+    Spreadsheets complete what is typed to a text in the same column: 3 would become "3 to 16".
+    """
+    key = words.casefold()
+    if field.is_category:
+        entries = {label_text(level).casefold() for level in field.levels} - {key}
+        return " " * key.startswith(tuple(entries)) + words
+    return " " * key.startswith(tuple("0123456789+-.,")) + words
 
 
 def level_shares(field: Field) -> list[float]:
@@ -48,8 +60,9 @@ def as_shown(field: Field, value: float) -> Cell:
 def hint(field: Field) -> str:
     """What the network was trained on."""
     if field.is_category:
-        return count(len(field.levels), "choice")
-    return " to ".join(_short(field, end) for end in field.seen or ())
+        return never_completed(field, f"({count(len(field.levels), 'choice')})")
+    ends = " to ".join(_short(field, end) for end in field.seen or ())
+    return f"from {ends} {field.unit}".strip() if ends else ""
 
 
 def input_style(field: Field) -> Style:

@@ -11,10 +11,9 @@ import numpy as np
 from neurosheet.core.arrays import Floats
 from neurosheet.core.cells import Area, Cell, Moment
 from neurosheet.data.encoding import Field, label_text
-from neurosheet.data.reading import read_column_as
+from neurosheet.data.new_cases import levels_in
 from neurosheet.data.reading.cell import cell_key
 from neurosheet.data.reading.dates import days
-from neurosheet.data.table import Place, RawColumn, RawTable
 from neurosheet.model.arithmetic import LARGEST_INPUT
 from neurosheet.sheets.calculator.syntax import fixed, number, text
 from neurosheet.sheets.weights import Places
@@ -29,7 +28,9 @@ class Doubt(IntEnum):
     NONE = 0
     BLANK = 1
     OUTSIDE = 2
-    NOT_A_NUMBER = 3
+    # The cell cannot be read, so there is no prediction.
+    NOT_A_CHOICE = 3
+    NOT_A_NUMBER = 4
 
 
 def labels_area(places: Places, side: str, n: int, field: Field) -> Area:
@@ -40,9 +41,7 @@ def values_of(field: Field, cells: Sequence[Cell]) -> Floats:
     """Each cell's number, or its category counted from 1, or NaN."""
     if not field.is_category:
         return np.array([_number_in(field, cell) for cell in cells])
-    column = RawColumn(field.name, 0, np.array(cells, object))
-    table = RawTable(Place("", np.arange(len(cells)), 0, 0), (column,))
-    return read_column_as(table, column, field.kind, field.levels, field.missing_codes).values + 1
+    return levels_in(replace(field, in_pattern=False), cells) + 1
 
 
 def value_formula(field: Field, n: int, cell: str, places: Places) -> str:
@@ -80,7 +79,7 @@ def doubt_formula(field: Field, n: int, cell: str, value: str, places: Places) -
 
 
 def _unreadable(field: Field) -> Doubt:
-    return Doubt.OUTSIDE if field.is_category else Doubt.NOT_A_NUMBER
+    return Doubt.NOT_A_CHOICE if field.is_category else Doubt.NOT_A_NUMBER
 
 
 def _number_in(field: Field, cell: Cell) -> float:

@@ -5,14 +5,19 @@ from itertools import count
 
 from neurosheet.core.words import match_key
 from neurosheet.data.reading.cell import cell_text
-from neurosheet.sheets.calculator.typed import FIRST_ROWS, WARNING, Typed
+from neurosheet.sheets.calculator.typed import FIRST_ROWS, Typed
 
 
 class Layout:
     """A column keeps its place for as long as it keeps its header. The working comes last."""
 
     def __init__(
-        self, typed: Typed, answers: Sequence[str], inputs: Sequence[str], working: int
+        self,
+        typed: Typed,
+        before: Sequence[str],
+        inputs: Sequence[str],
+        after: Sequence[str],
+        working: int,
     ) -> None:
         theirs = {_key(cell): column for column, cell in sorted(typed.headers.items())[::-1]}
         old_inputs = [theirs.get(_key(name)) for name in inputs]
@@ -21,8 +26,8 @@ class Layout:
         taken = {column for row, column in typed.cells if row in drawn_in}
         taken -= typed.our_headers.keys()
         ours = {} if typed.is_untouched else {v: k for k, v in typed.our_headers.items()}
-        wanted = [ours.pop(header, None) for header in answers]
-        start = answers.index(WARNING) + 1
+        wanted = [ours.pop(header, None) for header in (*before, *after)]
+        start = len(before)
         wanted[start:start] = old_inputs
         in_use = {*taken, *wanted}
         free = (column for column in count() if column not in in_use)

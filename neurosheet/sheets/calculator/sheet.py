@@ -8,16 +8,16 @@ from neurosheet.core.page import Block, Content, DropDown, Formula, Page, Style
 from neurosheet.data.encoding import Field
 from neurosheet.sheets import style
 from neurosheet.sheets.calculator.columns import Column
-from neurosheet.sheets.calculator.examples import examples, hint, input_style
+from neurosheet.sheets.calculator.examples import example, hint, input_style, never_completed
 from neurosheet.sheets.calculator.syntax import ROW
 from neurosheet.sheets.calculator.typed import LINES_ABOVE, WARNING, At, Typed
 from neurosheet.sheets.calculator.watch import STATES
 from neurosheet.sheets.flow import Flow
 from neurosheet.sheets.stretches import stretches
 
-_PAPER_COLUMNS = 16
+_PAPER_COLUMNS, _MOST_FROZEN = 16, 4
 _TEXT_WIDTH, _ONE_LINE = 100, 20  # characters
-_HINT = Style(size=9, color=style.GREY, align="right", valign="bottom", wrap=True)
+_HINT = Style(size=10, color=style.GREY, align="right", valign="bottom", wrap=True)
 _STAGE = Style(size=10, bold=True, color=style.GREY, valign="bottom", wrap=True)
 
 
@@ -28,19 +28,19 @@ class Sheet:
         self._page, self._typed, self._rows = self.flow.page, typed, rows
         self._top = typed.header_row
         self._is_untouched = typed.is_untouched
+        self._frozen = 1  # columns
         self._inputs: set[int] = set()
         self._uncalculated: set[int] = set()  # rows with an input whose value is not in the file
 
     def add_input(self, column: int, field: Field) -> list[Cell]:
         """Returns what each case has there."""
-        new = dict(zip(self._rows, examples(field), strict=False)) if self._is_untouched else {}
-        self.offered |= {
-            (row, column): cell for row, cell in {self._top: field.name, **new}.items()
-        }
+        new = dict.fromkeys(self._rows[:1], example(field)) if self._is_untouched else {}
+        header = never_completed(field, field.name)
+        self.offered |= {(row, column): cell for row, cell in {self._top: header, **new}.items()}
         look = input_style(field)
         longest = max((len(str(level)) for level in field.levels), default=0)
         self._page.widths[column] = _width(field.name, least=max(11, min(longest + 2, 24)))
-        self._headers(column, [field.name], [style.header_over(look)], offered=True)
+        self._headers(column, [header], [style.header_over(look)], offered=True)
         self._above(column, hint(field), _HINT)
         for run in stretches(self._rows):
             values = [new.get(row) for row in run]
@@ -55,11 +55,13 @@ class Sheet:
         for place, header, column in zip(places, headers, columns, strict=True):
             # A header that only just fits on one line would run into the one before it.
             least = max(14, len(header) + 2) if len(header) <= _ONE_LINE else 14
-            self._page.widths[place] = max(_width(header, least), min(column.room, 44))
+            self._page.widths[place] = max(min(_width(header, least), 22), column.room)
             self._headers(place, [header], [style.header_over(column.style)])
             self._formulas(place, [column])
-            if header == WARNING and place + 1 in self._inputs:
-                self._above(place, "Trained on:", _HINT)
+            self._above(place, column.unit, _HINT)
+            if header == WARNING and place < _MOST_FROZEN:
+                self._frozen = place + 1
+                self._above(place, "Trained on:" * (place + 1 in self._inputs), _HINT)
 
     def add_working(self, left: int, headers: list[tuple[str, str]], columns: list[Column]) -> None:
         self._page.widths |= {left - 1: 4} | dict.fromkeys(range(left, left + len(columns)), 14)
@@ -79,27 +81,27 @@ class Sheet:
         for run in stretches(self._rows):
             self._page.drop_downs.append(DropDown(Area(run[0], column, run[-1], column), choices))
 
-    def finish(self, width: int, help_text: str, status: Formula | None) -> Page:
-        """`width` is the number of columns before the working."""
+    def finish(self, width: int, lines: Sequence[tuple[Content, Style]]) -> Page:
+        """`width` is the number of columns before the working. The `lines` go above the hints."""
         for column, header in self._typed.headers.items():
             if column in self._typed.hinted and column not in self._inputs:
                 self._above(column, "not an input", _HINT)
                 self._page.widths[column] = _width(str(header), least=11)
-        lines = [
-            ("Calculator", style.TITLE),
-            (help_text, style.NOTE if status else style.PARAGRAPH),
-        ]
-        for n, (line, look) in enumerate([*lines, (status, replace(style.NOTE, color=style.RED))]):
+        # The edge of a frozen pane would cut a line in two.
+        columns = self._frozen if self._rows and self._frozen > 1 else width
+        for row, (line, look) in enumerate(lines, self._top - 1 - len(lines)):
             if line:
-                self._line(self._top - LINES_ABOVE + n, line, look, width)
+                self._line(row, line, look, columns)
         if self._top and self._rows:
-            self._page.heights[self._top - 1] = 27
+            self._page.heights[self._top - 1] = 29
         bottom = max([self._top, *self._rows, *(row for row, _ in self._typed.cells)])
         return replace(
             self._page,
             # An empty cell of the user's is no reason to withhold a header or an example.
             erased={*self._typed.spent, *(self.offered.keys() - self._typed.cells.keys())},
-            frozen=(self._top + 1, 1) if self._rows and self._top <= 2 * LINES_ABOVE else (0, 0),
+            frozen=(self._top + 1, self._frozen)
+            if self._rows and self._top <= 2 * LINES_ABOVE
+            else (0, 0),
             print_area=Area(0, 0, bottom, width - 1),
             landscape=True,
             fit_width=width <= _PAPER_COLUMNS,
@@ -116,7 +118,7 @@ class Sheet:
             self._page.heights[row] = self.flow.height_of(longest, look, 0, span) + 4
 
     def _above(self, column: int, words: str, look: Style) -> None:
-        if self._top and (self._top - 1, column) not in self._typed.cells:
+        if words and self._top and (self._top - 1, column) not in self._typed.cells:
             self._page.blocks.append(Block(self._top - 1, column, [[words]], [look]))
 
     def _headers(

@@ -25,6 +25,7 @@ class Typed(NamedTuple):
     rows: Collection[int] = ()  # those that have our formulas
     spent: Collection[At] = ()  # copies of our formulas, and examples that nobody has changed
     hinted: Collection[int] = ()  # columns with words of ours above the header, as inputs have
+    about: Cell = None  # the line over the help: in an export, how good the model is
 
     @property
     def headers(self) -> dict[int, Cell]:
@@ -75,4 +76,5 @@ def read_typed(grid: Grid, foreign: Collection[At], formulas: Mapping[At, str]) 
         }
     kept = {at: cell for at, cell in cells.items() if at not in spent}
     hinted = {column for row, column in ours if row == header_row - 1}
-    return Typed(header_row, kept, headers, rows, spent, hinted)
+    about = ours.get((header_row - LINES_ABOVE, 0))
+    return Typed(header_row, kept, headers, rows, spent, hinted, about)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from neurosheet.core.arrays import Floats
 from neurosheet.core.cells import Area
 from neurosheet.core.page import Block, Page, Shading, Style
-from neurosheet.data.encoding import signal_names
+from neurosheet.data.encoding import Field, signal_names
 from neurosheet.engine.network import Layer
 from neurosheet.model.arithmetic import neuron_name
 from neurosheet.model.forecaster import Forecaster
@@ -32,7 +32,8 @@ _KEYS_PER_CELL = 6_000
 def draw_weights(name: str, model: Model) -> tuple[Page, Places]:
     encoding, places = model.encoding, Places(name)
     widest = max(columns for member in model.members for _, columns in member.network.layout.shapes)
-    flow = Flow(name, [28] + [16] * max(widest, len(words.SIGNAL_HEADERS)), text_span=8)
+    has_units = any(target.unit for target in encoding.targets)
+    flow = Flow(name, [28] + [16] * max(widest, len(words.SIGNAL_HEADERS) + has_units), text_span=8)
     flow.title("Weights")
     flow.text(
         "The whole model. Each signal is (value − centre) ÷ spread; a category's value is 1 or 0. "
@@ -54,8 +55,12 @@ def draw_weights(name: str, model: Model) -> tuple[Page, Places]:
             places.note_shape(flow.row, 1, value)
         flow.cells([label, value], [_LABEL, _VALUE])
     places.rows |= {(): rows[words.SHARPNESS], CHECKSUM_ROW: rows[words.CHECKSUM]}
-    _signal_table(flow, places, words.INPUTS, words.SIGNAL_HEADERS, input_rows(encoding))
-    _signal_table(flow, places, words.OUTPUTS, words.OUTPUT_HEADERS, output_rows(model))
+    _signal_table(
+        flow, places, words.INPUTS, words.SIGNAL_HEADERS, input_rows(encoding), encoding.inputs
+    )
+    _signal_table(
+        flow, places, words.OUTPUTS, words.OUTPUT_HEADERS, output_rows(model), encoding.targets
+    )
     inputs, outputs = encoding.input_names, signal_names(encoding.targets)
     for m, member in enumerate(model.members):
         _network(flow, places, m, member, inputs[: member.network.layout.inputs], outputs)
@@ -68,11 +73,21 @@ def draw_weights(name: str, model: Model) -> tuple[Page, Places]:
 
 
 def _signal_table(
-    flow: Flow, places: Places, heading: str, headers: Sequence[str], rows: Rows
+    flow: Flow,
+    places: Places,
+    heading: str,
+    headers: Sequence[str],
+    rows: Rows,
+    fields: Sequence[Field],
 ) -> None:
     looks = [style.TEXT, *[_EXACT] * 7, *[style.SPACED_TEXT] * 4, _EXACT]
     flow.heading(heading)
-    areas = flow.table(list(map(TableColumn, headers, zip(*rows.values(), strict=True), looks)))
+    columns = list(map(TableColumn, headers, zip(*rows.values(), strict=True), looks))
+    units = {field.name: field.unit for field in fields if field.unit}
+    if units:
+        own = [units.get(str(row[headers.index("Column")])) for row in rows.values()]
+        columns.append(TableColumn(words.UNIT, own, style.SPACED_TEXT))
+    areas = flow.table(columns)
     places.rows |= {owner: row for row, owner in enumerate(rows, areas[0].top)}
     last_of_each_field = {owner[1]: owner for owner in rows if owner[0] != "ramp"}
     for owner in last_of_each_field.values():

@@ -21,6 +21,7 @@ SIGNAL_HEADERS = (
     "Column",
 )
 MARGIN = "90% margin"
+UNIT = "Unit"  # one more column, in a table whose signals have any
 OUTPUT_HEADERS = (*SIGNAL_HEADERS, MARGIN)
 SHAPE_HEADERS = ("Missing codes", "Column")  # Formulas are written for what these hold.
 LAYERS, SHARE, SIGNALS = "Layers", "Share", "Input signals"

@@ -85,6 +85,8 @@ def read_outputs(sheet: Cursor) -> tuple[tuple[Field, ...], tuple[float | None, 
 def _fields(sheet: Cursor, heading: str, side: str) -> tuple[Field, ...]:
     sheet.find(heading)
     sheet.find(words.SIGNAL_HEADERS[0])
+    last = len(words.SIGNAL_HEADERS if heading == words.INPUTS else words.OUTPUT_HEADERS)
+    unit_at = last if sheet.cell(last) == words.UNIT else None
     rows = []
     while sheet.next_row() and sheet.cell(_AT["Type"]) in _KINDS:
         rows.append((as_text(sheet.cell(_AT["Column"])), sheet.at))
@@ -92,7 +94,7 @@ def _fields(sheet: Cursor, heading: str, side: str) -> tuple[Field, ...]:
         raise sheet.error(_AT["Type"], "number, date, time or category")
     by_column = groupby(rows, lambda row: row[0])
     return tuple(
-        _field(sheet, (side, n), name, [at for _, at in own])
+        _field(sheet, (side, n), name, [at for _, at in own], unit_at)
         for n, (name, own) in enumerate(by_column)
     )
 
@@ -110,7 +112,7 @@ def _ramps(sheet: Cursor, inputs: tuple[Field, ...]) -> tuple[Ramp, ...]:
     return tuple(ramps)
 
 
-def _field(sheet: Cursor, owner: Owner, name: str, rows: list[int]) -> Field:
+def _field(sheet: Cursor, owner: Owner, name: str, rows: list[int], unit_at: int | None) -> Field:
     levels: list[Label] = []
     signals = []
     for sheet.at in rows:
@@ -125,7 +127,8 @@ def _field(sheet: Cursor, owner: Owner, name: str, rows: list[int]) -> Field:
     sheet.note_shape(*(_AT[header] for header in words.SHAPE_HEADERS))
     low, high = (sheet.optional_number(_AT[each]) for each in ("Lowest seen", "Highest seen"))
     seen = None if low is None or high is None else (low, high)
-    return Field(name, kind, tuple(signals), tuple(levels), seen, _missing_codes(sheet))
+    unit = as_text(sheet.cell(unit_at) or "") if unit_at else ""
+    return Field(name, kind, tuple(signals), tuple(levels), seen, _missing_codes(sheet), unit=unit)
 
 
 def _label(sheet: Cursor) -> Label:

@@ -1,0 +1,79 @@
+"""Units: kept with the model, and optional where a header is named."""
+
+import numpy as np
+import openpyxl
+import pytest
+
+import neurosheet
+from neurosheet import NeurosheetError
+from tests.books import curve, find, records, run, text_of
+
+QUICK = {"hidden_layers": "none"}
+
+
+def book_of(path, *head, **sheets):
+    book = openpyxl.Workbook()
+    book.active.title = "Data"
+    for row in (*head, *zip(*curve().values(), strict=True)):
+        book.active.append(row)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+def units_of(model):
+    return [field.unit for field in model.encoding.inputs + model.encoding.targets]
+
+
+def test_a_units_row_reaches_weights_and_the_calculator_and_changes_no_weight(tmp_path):
+    header = ["Size", "Turns", "Fuel"]
+    plain = neurosheet.train(book_of(tmp_path / "plain.xlsx", header), **QUICK)
+    neurosheet.train(
+        book := book_of(tmp_path / "a.xlsx", header, ["(L)", "-", "L/100 km"]), **QUICK
+    )
+    model = neurosheet.load(book)
+    assert units_of(model) == ["L", "", "L/100 km"]
+    assert (model.fingerprint, model.margins) == (plain.fingerprint, plain.margins)
+    assert find(book, "Calculator", "Size").offset(-1).value.endswith(" L")
+    assert find(book, "Calculator", "Predicted Fuel").offset(-1).value == "L/100 km"
+    assert "Calculator for Fuel (L/100 km)" in text_of(book, "Calculator")
+
+
+@pytest.mark.parametrize("row", [["float", "int", "float"], ["(1)", "(2)", "(3)"], ["---"] * 3])
+def test_other_rows_under_the_header_give_no_units(tmp_path, row):
+    book = book_of(tmp_path / "a.xlsx", ["Size", "Turns", "Fuel"], row)
+    assert units_of(neurosheet.train(book, **QUICK)) == [""] * 3
+
+
+def test_a_unit_after_each_number_is_kept():
+    table = curve()
+    table["a"] = [f"{value:.2f} kg" for value in table["a"]]
+    assert units_of(neurosheet.fit(table, **QUICK)) == ["kg", "", ""]
+
+
+def test_a_header_may_be_named_without_its_unit(tmp_path):
+    cases = [["New patients"], ["bp", "Age"], [150, 2]]
+    book = book_of(tmp_path / "a.xlsx", ["Age (years)", "BP [mmHg]", "Stay (d)"], Predict=cases)
+    model = neurosheet.train(book, inputs="Age, BP", targets="stay", **QUICK)
+    assert model.inputs == ["Age (years)", "BP [mmHg]"]
+    expected = model.predict([[2, 150]])[0]
+    assert model.predict({"BP": 150, "Age": 2})[0] == expected
+    assert records(book, "Predictions")[-1]["Predicted Stay (d)"] == pytest.approx(expected)
+
+
+def test_a_short_header_must_fit_just_one_column():
+    table = dict(zip(["Mass (kg)", "Mass (lb)", "y"], curve().values(), strict=True))
+    with pytest.raises(NeurosheetError, match='names "Mass"'):
+        neurosheet.fit(table, inputs="Mass")
+    with pytest.raises(NeurosheetError, match=r'no column "Mass \(kg\)"'):
+        neurosheet.fit(table, inputs=["Mass (kg)"], **QUICK).predict({"Mass (lb)": 1})
+
+
+@pytest.mark.parametrize("title", ["Masses, March", "Masses, March\n"])
+def test_decimal_commas_under_a_title_with_a_comma_are_not_two_columns(tmp_path, title):
+    numbers = [f"{value:.2f}".replace(".", ",") for value in np.linspace(1, 9, 40)]
+    (path := tmp_path / "a.csv").write_text("\n".join([title, "Mass", *numbers]))
+    assert "may be decimal commas" in run("check", path).stderr
