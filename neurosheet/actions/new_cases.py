@@ -90,7 +90,8 @@ def waiting_in(book: Book, other: Source | None, model: Model) -> Waiting:
 def missing_predict_sheet(book: Book) -> Page | None:
     """One to type cases on, unless there is one. A series takes them at the end of its data."""
     model = book.model()
-    if book.predict_sheet is not None or isinstance(model, Forecaster):
+    has_one = any(match_key(each.name) == match_key(names.PREDICT) for each in book.host.sheets())
+    if has_one or book.predict_sheet is not None or isinstance(model, Forecaster):
         return None
     if size := _picture_size(book, model.encoding):
         page = drawn_page(names.PREDICT, empty_frames(size, ["new"]))
