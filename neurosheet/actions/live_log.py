@@ -5,6 +5,7 @@ import time
 from neurosheet.actions.book import Book
 from neurosheet.actions.interrupt import Interruptible
 from neurosheet.core.host import LiveHost
+from neurosheet.core.page import Page
 from neurosheet.engine.stopping import Reading
 from neurosheet.sheets import log, names
 
@@ -39,9 +40,11 @@ class LiveLog(Interruptible):
     def restore(self) -> None:
         """After a run that failed, Log must again match the results beside it."""
         if self._rows:
-            name = self._book.names[names.LOG]
-            page = log.log_page_of(name, self._before) if self._before else log.failed_page(name)
-            self._host.write([page])
+            self._host.write([self._earlier_page()])
+
+    def _earlier_page(self) -> Page:
+        name = self._book.names[names.LOG]
+        return log.log_page_of(name, self._before) if self._before else log.failed_page(name)
 
     def _draw(self) -> None:
         name, is_first = self._book.names[names.LOG], self._rows is None
@@ -56,6 +59,7 @@ class LiveLog(Interruptible):
         page = log.running_page(name, self._readings[::-step][::-1], self._rows)
         if is_first:
             self._host.write([page], show=name)
+            self._host.set_fallback(self._earlier_page())
         else:
             self._host.refresh(page)
 

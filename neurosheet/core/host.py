@@ -91,6 +91,9 @@ class LiveHost(Host, Protocol):
     def refresh(self, page: Page) -> None:
         """Quickly rewrite the values of a page that was last written with the very same blocks."""
 
+    def set_fallback(self, page: Page) -> None:
+        """Have the program draw this page if the process ends before its next `write`."""
+
     def show_status(self, text: str) -> None:
         """A line that says what is going on. It interrupts nobody."""
 

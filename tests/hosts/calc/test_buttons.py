@@ -90,6 +90,18 @@ def test_a_process_that_dies_leaves_a_log(office, tmp_path):
     assert "exit status was -9" in log_named_in(office.wait())
 
 
+def test_a_process_that_dies_leaves_the_earlier_log(office, tmp_path):
+    run("train", book := make_book(tmp_path / "book.xlsx", config=ENDLESS), "--set", "Epochs=20")
+    office.open(book)
+    log = "[doc.Sheets['Log']['A1:C201'].DataArray, doc.Sheets['Log'].Charts.Count]"
+    before = office.value(log)
+    office.start("train")
+    until(lambda: office.value("doc.Sheets['Log']['A9'].Value"))
+    os.kill(*office.children(), signal.SIGKILL)
+    assert office.wait()["status"] == "Not done."
+    assert office.value(log) == before
+
+
 @needs_calc
 def test_a_python_that_is_gone_leaves_a_log(tmp_path):
     with Office(tmp_path, python=tmp_path / "gone") as office:
