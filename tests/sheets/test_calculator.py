@@ -288,6 +288,7 @@ def test_nothing_in_an_input_column_can_complete_what_is_typed(tmp_path):
     dose, stage = zip(*(row[4:6] for row in read(book, "Calculator")[3:6]), strict=True)
     assert dose[:2] == ("from 3 to 16", " 24h dose")
     assert stage == ("(3 choices)", " Stage", " S2")
+    assert read(book, "Calculator")[2][5] == "S"  # So a typed S is whole, even under an S2.
     edit(book, "Calculator", E7=4)
     neurosheet.train(book)
     assert [row["Warning"] for row in shown(book)[:2]] == [None, "Blank, so filled in: Stage"]

@@ -33,7 +33,8 @@ _WORKING = replace(style.NUMBER, color=style.GREY, number_format="0.0000")
 _COUNT = replace(_WORKING, number_format="General")
 _PROBABILITY = replace(style.PERCENT, fill=style.PALE)
 _DOUBT = replace(_WORKING, number_format="0")
-_WARNING, _WARNING_WIDTH = replace(style.SPACED_TEXT, color=style.RED, size=10, wrap=True), 32
+_WARNING = replace(style.LONG_TEXT, color=style.RED, size=10, indent=1)
+_WARNING_WIDTH = 34
 _UNKNOWN, _INVALID, _NO_PREDICTION = "not known", "no longer valid", "no prediction"
 _Item = TypeVar("_Item")
 

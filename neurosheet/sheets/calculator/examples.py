@@ -3,6 +3,7 @@
 import datetime
 import math
 from dataclasses import replace
+from itertools import pairwise
 
 from neurosheet.core.cells import Cell
 from neurosheet.core.page import Style
@@ -12,7 +13,8 @@ from neurosheet.data.table import DAY_ZERO
 from neurosheet.sheets import style
 from neurosheet.sheets.dates import NUMBER_FORMATS
 
-_TYPE_HERE = replace(style.NUMBER, fill=style.TYPE_HERE)
+# Only a typed cell that wraps makes Calc fit the row's height to the warning beside it.
+_TYPE_HERE = replace(style.NUMBER, fill=style.TYPE_HERE, wrap=True)
 # 1 March 1900, from which all spreadsheets count alike, and 31 December 9999
 _FIRST_DAY, _LAST_DAY = 61, 2_958_465
 
@@ -42,6 +44,14 @@ def never_completed(field: Field, words: str) -> str:
         entries = {label_text(level).casefold() for level in field.levels} - {key}
         return " " * key.startswith(tuple(entries)) + words
     return " " * key.startswith(tuple("0123456789+-.,")) + words
+
+
+def short_choices(field: Field) -> list[str]:
+    """Those that begin another. II is completed to an earlier III, unless the column has a II."""
+    choices = sorted(map(label_text, field.levels), key=str.casefold)
+    words = {level for level in field.levels if isinstance(level, str)}
+    pairs = pairwise(choices)
+    return [a for a, b in pairs if b in words and b.casefold().startswith(a.casefold())]
 
 
 def level_shares(field: Field) -> list[float]:

@@ -8,9 +8,15 @@ from neurosheet.core.page import Block, Content, DropDown, Formula, Page, Style
 from neurosheet.data.encoding import Field
 from neurosheet.sheets import style
 from neurosheet.sheets.calculator.columns import Column
-from neurosheet.sheets.calculator.examples import example, hint, input_style, never_completed
+from neurosheet.sheets.calculator.examples import (
+    example,
+    hint,
+    input_style,
+    never_completed,
+    short_choices,
+)
 from neurosheet.sheets.calculator.syntax import ROW
-from neurosheet.sheets.calculator.typed import LINES_ABOVE, WARNING, At, Typed
+from neurosheet.sheets.calculator.typed import GIVEN, LINES_ABOVE, WARNING, At, Typed
 from neurosheet.sheets.calculator.watch import STATES
 from neurosheet.sheets.flow import Flow
 from neurosheet.sheets.stretches import stretches
@@ -29,7 +35,7 @@ class Sheet:
         self._top = typed.header_row
         self._is_untouched = typed.is_untouched
         self._frozen = 1  # columns
-        self._inputs: set[int] = set()
+        self._inputs: dict[int, Field] = {}
         self._uncalculated: set[int] = set()  # rows with an input whose value is not in the file
 
     def add_input(self, column: int, field: Field) -> list[Cell]:
@@ -46,7 +52,7 @@ class Sheet:
             values = [new.get(row) for row in run]
             self._page.blocks.append(Block(run.start, column, [values], [look], offered=True))
         cells = [self._typed.cells.get((row, column), new.get(row)) for row in self._rows]
-        self._inputs.add(column)
+        self._inputs[column] = field
         pairs = zip(self._rows, cells, strict=True)
         self._uncalculated |= {row for row, cell in pairs if cell == UNCALCULATED}
         return cells
@@ -92,6 +98,9 @@ class Sheet:
         for row, (line, look) in enumerate(lines, self._top - 1 - len(lines)):
             if line:
                 self._line(row, line, look, columns)
+        for column, field in self._inputs.items():
+            if column >= columns:
+                self._hide_above(column, short_choices(field))
         if self._top and self._rows:
             self._page.heights[self._top - 1] = 29
         bottom = max([self._top, *self._rows, *(row for row, _ in self._typed.cells)])
@@ -120,6 +129,12 @@ class Sheet:
     def _above(self, column: int, words: str, look: Style) -> None:
         if words and self._top and (self._top - 1, column) not in self._typed.cells:
             self._page.blocks.append(Block(self._top - 1, column, [[words]], [look]))
+
+    def _hide_above(self, column: int, texts: list[str]) -> None:
+        """As many as there are rows for, over the hint. None may pass for a header of ours."""
+        for row, words in zip(range(self._top - 2, -1, -1), texts, strict=False):
+            if (row, column) not in self._typed.cells and words not in (WARNING, GIVEN):
+                self._page.blocks.append(Block(row, column, [[words]], [style.HIDDEN]))
 
     def _headers(
         self, left: int, headers: list[str], looks: list[Style], offered: bool = False
