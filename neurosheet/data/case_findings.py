@@ -1,6 +1,6 @@
 """Findings about single cases: gaps, rare classes and copies."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -20,19 +20,34 @@ def with_blanks(
     """Say how the gaps were filled: in the findings that name them already, or else in new ones."""
     if isinstance(place, PicturePlace):
         return [*findings, *_unknown_pixels(place, inputs)]
-    amended, blanks = {}, []
+    return [*said_filled(findings, inputs, _typical), *blank_findings(place, inputs, _typical)]
+
+
+def said_filled(
+    findings: Iterable[Finding], inputs: Sequence[Column], filling: Callable[[Column], str]
+) -> list[Finding]:
+    amended = {}
     for column in inputs:
-        filling = "the usual mix of categories" if column.kind == "category" else "the median"
-        filled = f"filled with {filling} of the training rows."
+        done = f"Read as missing, and filled with {filling(column)}."
         for each in column.findings:
-            done = each.done.replace(READ_AS_MISSING, f"Read as missing, and {filled}")
-            amended[each] = replace(each, done=done)
+            amended[each] = replace(each, done=each.done.replace(READ_AS_MISSING, done))
+    return [amended.get(each, each) for each in findings]
+
+
+def blank_findings(
+    place: Place, inputs: Sequence[Column], filling: Callable[[Column], str]
+) -> Iterator[Finding]:
+    for column in inputs:
         gaps = np.flatnonzero(np.isnan(column.values))
         if len(gaps) and len(gaps := gaps[~np.isin(place.rows[gaps], column.unread_rows)]):
             found = f"{quoted(column.name)} has no value in {count(len(gaps), 'row')}."
-            cells = place.cells(gaps, column.position)
-            blanks.append(Finding("blank", found, f"The gaps were {filled}", cells))
-    return [*(amended.get(each, each) for each in findings), *blanks]
+            done = f"The gaps were filled with {filling(column)}."
+            yield Finding("blank", found, done, place.cells(gaps, column.position))
+
+
+def _typical(column: Column) -> str:
+    value = "the usual mix of categories" if column.kind == "category" else "the median"
+    return f"{value} of the training rows"
 
 
 def _unknown_pixels(place: Place, inputs: Sequence[Column]) -> list[Finding]:

@@ -117,7 +117,7 @@ def test_the_copies_of_a_power_plant_row_stay_on_one_side(folder):
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])
 def test_air_quality_marks_gaps_with_a_code(folder, suffix):
     path = folder / f"AirQualityUCI.{suffix}"
-    report = checked(path, 7674, 14, "Targets=CO(GT)", alarms=["missing-code"], has_gaps=True)
+    report = checked(path, 7674, 14, "Targets=CO(GT)", alarms=["missing-code"])
     for words in ('"-200"', "16,701 cells", '1,683 in "CO(GT)"'):
         assert words in message(report, "missing-code")
     data = study_of(path, targets="CO(GT)").data

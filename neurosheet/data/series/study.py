@@ -11,6 +11,7 @@ from neurosheet.core.findings import Finding
 from neurosheet.core.setting import Settings, label_key
 from neurosheet.core.words import count, listing, quoted
 from neurosheet.data import split
+from neurosheet.data.case_findings import said_filled
 from neurosheet.data.condensing import condensed
 from neurosheet.data.dataset import Dataset, take
 from neurosheet.data.encoding import Encoding
@@ -22,7 +23,7 @@ from neurosheet.data.series.columns import series_roles
 from neurosheet.data.series.lags import Lag, lagged, lags_named
 from neurosheet.data.series.resuming import roles_as_known
 from neurosheet.data.series.settings import DELAYS, FEEDBACK_DELAYS
-from neurosheet.data.series.timeline import Timeline, timeline_of
+from neurosheet.data.series.timeline import Timeline, last_known, timeline_of
 from neurosheet.data.settings import CONFLICT_RADIUS, CONFLICTS, SPLIT, TEST_SHARE
 from neurosheet.data.study import Study, refuse_huge_numbers, refuse_too_little
 from neurosheet.data.table import Table
@@ -70,7 +71,7 @@ def prepare_series(
     at_once = tuple(c for c, lag in zip(training.inputs, lags, strict=True) if not lag.delay)
     findings = (
         *(leak_findings(replace(training, inputs=at_once), place) if at_once else ()),
-        *roles.findings,
+        *said_filled(roles.findings, roles.inputs, last_known),
         *_about_time(line, has_targets, periods),
         *line.findings,
         *settings.no_effect(CONFLICTS, "a series keeps its rows"),

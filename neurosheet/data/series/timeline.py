@@ -10,6 +10,7 @@ from neurosheet.core.arrays import Floats, Integers, Mask
 from neurosheet.core.errors import NeurosheetError
 from neurosheet.core.findings import Finding
 from neurosheet.core.words import count, quoted
+from neurosheet.data.case_findings import blank_findings
 from neurosheet.data.keys import case_keys
 from neurosheet.data.series.clock import Clock
 from neurosheet.data.table import Column, Place, present_values
@@ -111,7 +112,7 @@ def timeline_of(
         *_repeats(place, periods, inputs + targets, time),
         *_disorder(place, periods, time),
         *_gaps(place, periods, time),
-        *_blanks(place, inputs),
+        *blank_findings(place, inputs, last_known),
     ]
     length = int(periods.max()) + 1
     in_time = tuple(_spread(each, periods, length) for each in inputs + targets)
@@ -189,17 +190,8 @@ def _gaps(place: Place, periods: Integers, time: Column | None) -> list[Finding]
     return [Finding("gap-in-time", found, done, cells, serious=lost > len(periods) / 10)]
 
 
-def _blanks(place: Place, inputs: Sequence[Column]) -> list[Finding]:
-    return [
-        Finding(
-            "blank",
-            f"{quoted(column.name)} has no value in {count(len(blanks), 'row')}.",
-            "It was taken to stay at its last known value.",
-            place.cells(blanks, column.position),
-        )
-        for column in inputs
-        if len(blanks := np.flatnonzero(np.isnan(column.values)))
-    ]
+def last_known(_: Column) -> str:
+    return "the last known value"
 
 
 def _spread(column: Column, periods: Integers, length: int) -> Column:
