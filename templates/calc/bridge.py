@@ -1,4 +1,4 @@
-"""The service that the menu, the toolbar and the workbook's macros call.
+"""The service behind the buttons. They reach it through `NeurosheetCalc/Buttons.xba`.
 
 The extension runs in LibreOffice's own Python, so it uses only the standard library and `uno`.
 """

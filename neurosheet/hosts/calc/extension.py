@@ -19,7 +19,7 @@ LABELS = {
 _BUTTON = """
 <node oor:name="button{number}" oor:op="replace">
   <prop oor:name="Title"><value>{label}</value></prop>
-  <prop oor:name="URL"><value>service:org.neurosheet.Bridge?{name}</value></prop>
+  <prop oor:name="URL"><value>macro:///NeurosheetCalc.Buttons.Press({name})</value></prop>
   <prop oor:name="Context"><value>com.sun.star.sheet.SpreadsheetDocument</value></prop>
 </node>"""
 
@@ -30,7 +30,7 @@ def build_extension(python: str) -> bytes:
     parts = {
         path.relative_to(folder).as_posix(): path.read_text(encoding="utf-8")
         for path in sorted(folder.rglob("*"))
-        if path.suffix in (".py", ".xml", ".xcu", ".fods")
+        if path.suffix in (".py", ".xml", ".xcu", ".xba", ".xlb", ".fods")
     }
     buttons = "".join(
         _BUTTON.format(number=number, name=name, label=label)

@@ -54,7 +54,7 @@ def until(condition, seconds=30):
 
 
 class Office:
-    def __init__(self, folder, python=sys.executable, display=None):
+    def __init__(self, folder, python=sys.executable, display=None, path=os.defpath):
         self.folder, self._display = Path(folder), display
         (self.folder / "profile/user").mkdir(parents=True)
         (self.folder / "profile/user/registrymodifications.xcu").write_text(_NO_WELCOME)
@@ -63,7 +63,7 @@ class Office:
         try:
             self.run(_INSTALL, url=extension.as_uri())
             self.quit()  # The extension works from the next start.
-            self._launch()
+            self._launch(path)
         except BaseException:
             self.quit()
             raise
@@ -129,13 +129,13 @@ class Office:
         self._remote.kill()
         self._remote.communicate()
 
-    def _launch(self):
+    def _launch(self, path=os.defpath):
         pipe = f"neurosheet{uuid.uuid4().hex}"
         profile = f"-env:UserInstallation={(self.folder / 'profile').as_uri()}"
         words = [SOFFICE, profile, f"--accept=pipe,name={pipe};urp;", "--norestore", "--nologo"]
         environment = os.environ | dict.fromkeys(["XDG_CONFIG_HOME", "TMPDIR"], str(self.folder))
         # LibreOffice takes its library from the first python3 on the path, and ours has no `uno`.
-        environment["PATH"] = os.defpath
+        environment["PATH"] = path
         if self._display:
             environment |= {"DISPLAY": self._display, "SAL_USE_VCLPLUGIN": "gen"}
         words.append("--nodefault" if self._display else "--headless")

@@ -50,12 +50,12 @@ class Screen:
 
 
 @contextmanager
-def calc_on_screen(folder):
+def calc_on_screen(folder, **options):
     words = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", f"{WIDTH}x{HEIGHT}x24"]
     with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server:
         try:
             display = f":{server.stdout.readline().strip()}"
-            with Office(folder, display=display) as office:
+            with Office(folder, display=display, **options) as office:
                 yield Screen(office, display)
         finally:
             server.terminate()

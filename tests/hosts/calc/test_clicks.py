@@ -2,6 +2,8 @@
 
 import os
 import signal
+import venv
+from pathlib import Path
 
 import pytest
 
@@ -19,6 +21,10 @@ if "Log" in doc.Sheets.ElementNames and doc.Sheets["Log"].Charts.Count:
     listed = [epoch for epoch, in log["A2:A201"].DataArray]
     numbers = [[x for x in xs if isinstance(x, float) and x > 0] for xs in (listed, plotted)]
     result = [max(each, default=0) for each in numbers]
+"""
+_BARS = """
+names = ["neurosheet_status", "neurosheet_message", "neurosheet_reminder"]
+result = [name.partition("_")[2] for name in names if doc.CurrentController.hasInfobar(name)]
 """
 
 
@@ -99,3 +105,29 @@ def test_the_dialog_refuses_a_mistake_then_writes_to_config(screen, tmp_path):
         screen.xdotool("key", "Return", "sleep", 0.7)
     assert "on Config" in office.wait()["status"]
     assert office.value("doc.Sheets['Config']['B1'].String") == "8, 4"
+
+
+def test_a_message_is_the_only_bar(screen, tmp_path):
+    office = screen.office
+    screen.open(make_book(tmp_path / "bars.xlsx", config=ENDLESS))
+    assert office.press("check")["status"] == "Checked."
+    assert office.run(_BARS) == ["message"]
+    office.start("train")
+    office.start("train")
+    assert office.run(_BARS) == ["status", "reminder"]
+    until(lambda: office.run(_LAST_EPOCHS))
+    office.press("stop")
+    assert office.run(_BARS) == ["status"]
+    office.run("doc.Sheets['Config']['B2'].String = 'fast'")
+    assert office.press("train")["status"] == "Not done."
+    assert office.run(_BARS) == ["message"]
+
+
+@pytest.mark.skipif(not Path("/usr/lib/python3/dist-packages/uno.py").exists(), reason="Not Debian")
+def test_a_click_does_not_abort_a_calc_that_was_started_in_a_virtual_environment(tmp_path):
+    venv.create(tmp_path / "venv", symlinks=True)
+    with calc_on_screen(tmp_path / "my größe", path=f"{tmp_path}/venv/bin:{os.defpath}") as screen:
+        screen.open(make_book(tmp_path / "book.xlsx"))
+        screen.click("Check")
+        assert until(lambda: screen.office.run(_BARS)) == ["message"]
+        assert screen.office.value("doc.Sheets.ElementNames") == ["Data", "Config"]

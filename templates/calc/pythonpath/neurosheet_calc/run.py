@@ -80,10 +80,10 @@ class Run(unohelper.Base, XCloseListener):
     def press_meanwhile(self, button: str) -> None:
         if button == "stop":
             self._send({"stop": True})
-            self.window.clear_message()
+            self.window.clear_reminder()
             self.window.show_status("Stopping…")
         else:
-            self.window.tell("neurosheet is still busy here. Wait, or press Stop.", False)
+            self.window.remind("neurosheet is still busy here. Wait, or press Stop.")
 
     def queryClosing(self, *_: object) -> None:
         """Closing is never refused."""
@@ -135,6 +135,7 @@ class Run(unohelper.Base, XCloseListener):
         try:
             if not self._is_closed:
                 self.window.document.removeCloseListener(self)
+                self.window.clear_reminder()
                 if code:
                     self._fail("ended unexpectedly", f"The exit status was {code}.")
         finally:

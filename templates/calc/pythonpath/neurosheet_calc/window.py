@@ -11,6 +11,7 @@ from com.sun.star.util import URL
 from neurosheet_calc.office import Area, Json, Unrecorded, cells_at, on_main_thread, service
 
 _TITLE, _STATUS, _MESSAGE = "neurosheet", "neurosheet_status", "neurosheet_message"
+_REMINDER = "neurosheet_reminder"
 _MOST_LINES_IN_A_BAR = 5
 _OK_BUTTON = 1
 
@@ -20,6 +21,7 @@ class Window:
         self.document = document
         self.status = ""
         self.messages: list[str] = []
+        self._has_told = False
         # Pages to draw if neurosheet ends before it draws again, and the sheets as they were then.
         self.fallback: tuple[list[Json], list[Json]] | None = None
 
@@ -54,6 +56,8 @@ class Window:
 
     def show_status(self, text: str) -> None:
         self.status = text
+        if self._has_told:  # The message says it all.
+            return
         if self.view.hasInfobar(_STATUS):
             self.view.updateInfobar(_STATUS, _TITLE, text, InfobarType.INFO)
         else:
@@ -62,6 +66,8 @@ class Window:
 
     def tell(self, message: str, is_error: bool, sheet: str = "", area: Area = ()) -> None:
         self.messages.append(message)
+        self._has_told = True
+        self._remove_bar(_STATUS)
         self.clear_message()
         self._write_in_status_cell(message)
         if self.document.Sheets.hasByName(sheet):
@@ -72,9 +78,21 @@ class Window:
             kind = InfobarType.DANGER if is_error else InfobarType.SUCCESS
             self.view.appendInfobar(_MESSAGE, _TITLE, message, kind, (), True)
 
+    def remind(self, message: str) -> None:
+        """Beside the status of a run that goes on."""
+        self.messages.append(message)
+        if not self.view.hasInfobar(_REMINDER):
+            self.view.appendInfobar(_REMINDER, _TITLE, message, InfobarType.WARNING, (), True)
+
+    def clear_reminder(self) -> None:
+        self._remove_bar(_REMINDER)
+
     def clear_message(self) -> None:
-        if self.view.hasInfobar(_MESSAGE):
-            self.view.removeInfobar(_MESSAGE)
+        self._remove_bar(_MESSAGE)
+
+    def _remove_bar(self, name: str) -> None:
+        if self.view.hasInfobar(name):
+            self.view.removeInfobar(name)
 
     def _show_box(self, message: str, is_error: bool) -> None:
         parent, kind = self.view.Frame.ContainerWindow, "ERRORBOX" if is_error else "INFOBOX"
