@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 import neurosheet
-from tests.books import curve, edit, find, make_book, patients, records, run, text_of
+from tests.books import curve, edit, find, make_book, patients, read, records, run, text_of
 from tests.calculators import shown, type_cases
 from tests.xlsx_checks import assert_sound
 
@@ -73,7 +73,25 @@ def test_edited_weights_are_pointed_out(book, caplog):
     edit(book, sheet, **{find(book, sheet, "Neuron 1.1").offset(0, 1).coordinate: 3})
     run("export", book)
     assert "edited after training" in caplog.text
+    assert "test rows" not in text_of(book.with_name("a model.xlsx"), "Calculator")
 
 
 def test_an_untrained_book_is_refused(tmp_path):
     assert "Train it first" in run("export", make_book(tmp_path / "b.xlsx")).stderr
+
+
+def test_an_export_says_how_good_its_model_is_while_that_is_true(book, tmp_path):
+    edit(book, "Summary", K2="Ask about Ann")
+    run("export", book, "--output", export := tmp_path / "m.xlsx")
+    title, about = (row[0] for row in read(export, "Calculator")[:2])
+    assert title == "Calculator for y"
+    lead, rows = about.split(" The data had ")
+    assert "test rows that it never saw" in lead
+    assert lead in text_of(book, "Summary")
+    assert rows.startswith(f"{len(curve()['y'])} rows: ")
+    (cases := tmp_path / "cases.csv").write_text("a,b\n1,150\n")
+    assert run("predict", export, "--data", cases).exit_code == 0
+    assert about in text_of(export, "Calculator")
+    edit(export, "Weights", **{find(export, "Weights", "Neuron 1.1").offset(0, 1).coordinate: 3})
+    assert run("predict", export, "--data", cases).exit_code == 0
+    assert about not in text_of(export, "Calculator")
