@@ -40,29 +40,37 @@ class LiveLog(Interruptible):
     def restore(self) -> None:
         """After a run that failed, Log must again match the results beside it."""
         if self._rows:
-            self._host.write([self._earlier_page()])
+            # Something may have been typed meanwhile under the running table, which is shorter.
+            rows = self._free_rows(len(self._before))
+            self._host.write([self._page_of(_thinned(self._before, rows) if rows else [])])
 
-    def _earlier_page(self) -> Page:
+    def _page_of(self, readings: list[Reading]) -> Page:
         name = self._book.names[names.LOG]
-        return log.log_page_of(name, self._before) if self._before else log.failed_page(name)
+        return log.log_page_of(name, readings) if readings else log.failed_page(name)
 
     def _draw(self) -> None:
         name, is_first = self._book.names[names.LOG], self._rows is None
         if self._rows is None:
-            self._rows = self._free_rows(name)
+            self._rows = self._free_rows(_MOST_ROWS)
             stored = self._book.stored_table(names.LOG, log.HEADERS)
             self._before = [] if stored is None else log.stored_readings(stored)
         if not self._rows:
             return
-        # The table keeps its size, so its chart need not be drawn again. A long log is thinned.
-        step = -(-len(self._readings) // self._rows)
-        page = log.running_page(name, self._readings[::-step][::-1], self._rows)
+        # The table keeps its size, so its chart need not be drawn again.
+        page = log.running_page(name, _thinned(self._readings, self._rows), self._rows)
         if is_first:
             self._host.write([page], show=name)
-            self._host.set_fallback(self._earlier_page())
+            self._host.set_fallback(self._page_of(self._before))
         else:
             self._host.refresh(page)
 
-    def _free_rows(self, name: str) -> int:
-        typed = [row for row, column in self._host.foreign_cells(name) if column < len(log.HEADERS)]
-        return max(min([_MOST_ROWS, *(row - 1 for row in typed)]), 0)
+    def _free_rows(self, most: int) -> int:
+        cells = self._host.foreign_cells(self._book.names[names.LOG])
+        typed = [row for row, column in cells if column < len(log.HEADERS)]
+        return max(min([most, *(row - 1 for row in typed)]), 0)
+
+
+def _thinned(readings: list[Reading], rows: int) -> list[Reading]:
+    """Evenly, to fit so many rows. The last one stays."""
+    step = -(-len(readings) // rows)
+    return readings[::-step][::-1]

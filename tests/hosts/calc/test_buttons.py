@@ -102,6 +102,22 @@ def test_a_process_that_dies_leaves_the_earlier_log(office, tmp_path):
     assert office.value(log) == before
 
 
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_a_long_earlier_log_spares_a_note_typed_during_the_run(office, tmp_path, is_killed):
+    run("train", book := make_book(tmp_path / "book.xlsx", config=ENDLESS), "--set", "Epochs=1500")
+    office.open(book)
+    office.start("train")
+    until(lambda: office.value("doc.Sheets['Log']['A1:A999'].computeFunction('MAX')") > 1500)
+    office.run("doc.Sheets['Log']['B205'].String = 'mine'")
+    if is_killed:
+        os.kill(*office.children(), signal.SIGKILL)
+    else:
+        assert "need the room" in office.press("stop")["messages"][0]
+        assert office.value("doc.Sheets['Log']['A1:A999'].computeFunction('MAX')") == 1500
+    assert office.wait()["status"] == "Not done."
+    assert office.value("doc.Sheets['Log']['B205'].String") == "mine"
+
+
 @needs_calc
 def test_a_python_that_is_gone_leaves_a_log(tmp_path):
     with Office(tmp_path, python=tmp_path / "gone") as office:

@@ -43,9 +43,15 @@ def set_fallback(window: Window, pages: list[Json]) -> None:
 
 
 def draw_fallback(window: Window) -> None:
-    """Not if the user has moved our cells or sheets since: the pages might now cover theirs."""
-    if window.fallback and window.fallback[1] == reading.sheets(window):
-        draw(window, window.fallback[0], None)
+    """Not if the user has since moved our cells or sheets, or typed where the pages would go."""
+    pages, sheets = window.fallback or ([], None)
+    if sheets == reading.sheets(window) and not any(_covers_typing(window, each) for each in pages):
+        draw(window, pages, None)
+
+
+def _covers_typing(window: Window, page: Json) -> bool:
+    covered = reading.filled(window, page["name"], page["blocks"])
+    return not set(covered) <= set(reading.filled(window, page["name"], page["old"]["cells"]))
 
 
 def write(window: Window, name: str, page: Json) -> None:
