@@ -25,7 +25,7 @@ from neurosheet.actions.sweeps.sweep import (
     read_sweep,
 )
 from neurosheet.actions.train import train
-from neurosheet.core.cells import parse_address
+from neurosheet.core.cells import Area, parse_address
 from neurosheet.core.errors import REFUSALS, NeurosheetError, message_of
 from neurosheet.core.host import LiveHost, WorkbookClosed
 from neurosheet.core.setting import Settings
@@ -89,7 +89,9 @@ def _predict(book: Book, host: LiveHost) -> str:
     if (page := missing_predict_sheet(book)) is not None:
         host.check_writable()
         host.write([page], show=page.name)
-        return "Type one case a row on this sheet, then press Predict again."
+        under_headers = Area(1, 0, 1, 0, page.name)
+        host.tell("Enter new cases on this sheet, then press Predict again.", False, under_headers)
+        return "Predict was added."
     predicted = predict(book)
     host.tell(messages.predicted_in_words(predicted), False, predicted.first_cell)
     return "Predicted."

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from neurosheet.actions.book import Book
+from neurosheet.actions.cases import data_cases
 from neurosheet.actions.config_edits import put_on_config
 from neurosheet.core.errors import NeurosheetError
 from neurosheet.core.form import Field, Form
@@ -33,7 +34,7 @@ def edit_settings(book: Book, host: LiveHost) -> str:
     host.check_writable()
     before = _texts_on_config(book)
     host.show_status("Ready.")
-    if (texts := _ask_until_right(host.form, before)) is None:
+    if (texts := _ask_until_right(host.form, before, _headers(book))) is None:
         return "Nothing was changed."
     # Only what was changed is written, so that a formula on Config stays a formula.
     changed = [setting for setting in SHOWN if texts[setting] != before[setting]]
@@ -50,17 +51,27 @@ def _texts_on_config(book: Book) -> dict[Setting[Any], str]:
     }
 
 
-def _ask_until_right(form: Form, texts: dict[Setting[Any], str]) -> dict[Setting[Any], str] | None:
-    fields = [_field(setting, text) for setting, text in texts.items()]
+def _headers(book: Book) -> list[str]:
+    try:
+        return [column.name for column in data_cases(book, book.settings()[0]).columns]
+    except NeurosheetError:  # Train will say what is wrong, and the dialog may be the cure.
+        return []
+
+
+def _ask_until_right(
+    form: Form, texts: dict[Setting[Any], str], headers: list[str]
+) -> dict[Setting[Any], str] | None:
+    fields = [_field(setting, text, headers) for setting, text in texts.items()]
     while (answers := form.ask("Main settings", fields)) is not None:
         texts = dict(zip(SHOWN, answers, strict=True))
-        fields = [_field(setting, text) for setting, text in texts.items()]
+        fields = [_field(setting, text, headers) for setting, text in texts.items()]
         if not any(field.problem for field in fields):
             return texts
     return None
 
 
-def _field(setting: Setting[Any], text: str) -> Field:
+def _field(setting: Setting[Any], text: str, headers: list[str]) -> Field:
     _, problems = read_settings([setting], [Entry(setting.label, text, "")])
-    choices = list(dict.fromkeys([str(setting.default), *setting.reader.choices]))
+    offered = headers if setting in (TARGETS, INPUTS) else setting.reader.choices
+    choices = list(dict.fromkeys([str(setting.default), *offered]))
     return Field(setting.label, text, setting.help, choices, " ".join(problems))

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from neurosheet.actions.predict import Predicted
 
 _MOST_CASES_SHOWN, _MOST_COLUMNS_SHOWN = 20, 12
-_MOST_CASES_IN_WORDS, _MOST_COLUMNS_IN_WORDS = 10, 4
+_MOST_CASES_IN_WORDS, _MOST_COLUMNS_IN_WORDS = 3, 4
 
 
 def checked_text(path: Path | str, job: "Job", with_findings: bool = True) -> str:
@@ -54,16 +54,17 @@ def predicted_text(predicted: "Predicted", where: str) -> str:
 
 
 def predicted_in_words(predicted: "Predicted") -> str:
-    """For a dialog, whose letters differ in width, so that a table would not line up."""
+    """For a bar above the sheet: few lines, and no table, since letters differ in width."""
     rows, *answers = predicted.columns
     cases = len(rows.values)
-    lines = [f"Predicted {count(cases, 'case')}. The answers are at the end of Predictions.", ""]
+    lines = [f"Predicted {count(cases, 'case')}. The answers are at the end of Predictions."]
     texts = [(column.header, _as_shown(column)) for column in answers[:_MOST_COLUMNS_IN_WORDS]]
     for n in range(min(cases, _MOST_CASES_IN_WORDS)):
         name = short_text(predicted.names[n]) if predicted.names else ""
         said = "; ".join(f"{header}: {own[n]}" for header, own in texts if own[n])
         lines.append(f"Row {rows.values[n]}{f' ({name})' * bool(name)}.  {said}")
-    lines += ["…"] * (cases > _MOST_CASES_IN_WORDS)
+    if cases > _MOST_CASES_IN_WORDS:
+        lines.append(f"And {cases - _MOST_CASES_IN_WORDS:,} more.")
     serious = [finding.message for finding in predicted.findings if finding.serious]
     return "\n".join([*lines, *(["", *serious] if serious else [])])
 

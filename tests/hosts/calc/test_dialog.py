@@ -40,3 +40,8 @@ def test_a_mistake_is_shown_beside_its_field_and_cancel_writes_nothing(tmp_path)
 def test_a_missing_config_is_added(tmp_path):
     answer(path := make_book(tmp_path / "a.xlsx", config=None), {"Hidden layers": "8, 4"})
     assert ["Hidden layers", "8, 4"] in [row[:2] for row in read(path, "Config")]
+
+
+def test_targets_offers_the_headers_of_the_data(tmp_path):
+    asked, _ = answer(path := make_book(tmp_path / "a.xlsx"))
+    assert asked[0]["Targets"].choices == ["auto", *read(path, "Data")[0]]

@@ -7,7 +7,7 @@ from typing import Any
 from neurosheet_calc.office import Json, assign, service
 from neurosheet_calc.window import Window
 
-_MARGIN, _ROW, _WIDTH = 8, 30, 380  # in dialog units, a quarter of a letter wide
+_MARGIN, _ROW, _WIDTH = 8, 30, 420  # in dialog units, a quarter of a letter wide
 _OK, _CANCEL = 1, 2  # PushButtonType
 _RED = 0xB3372F
 
@@ -34,11 +34,13 @@ def ask(window: Window, title: str, fields: list[Json]) -> list[str] | None:
 
 def _add_field(model: Any, field: Json, top: int) -> Any:
     _add(model, "FixedText", (_MARGIN, top + 2, 56, 10), Label=field["label"])
-    kind, choices = "Edit", {}
+    kind = "Edit"
+    choices: Json = {}
     if field["choices"]:
-        kind, choices = "ComboBox", {"Dropdown": True, "StringItemList": tuple(field["choices"])}
-    box = _add(model, kind, (66, top, 88, 13), **choices, Text=field["text"])
-    place = (162, top + 1, _WIDTH - 162 - _MARGIN, _ROW - 2)
+        kind, choices = "ComboBox", {"Dropdown": True, "LineCount": 12}
+        choices["StringItemList"] = tuple(field["choices"])
+    box = _add(model, kind, (66, top, 128, 13), **choices, Text=field["text"])
+    place = (202, top + 1, _WIDTH - 202 - _MARGIN, _ROW - 2)
     note = _add(model, "FixedText", place, Label=field["help"], MultiLine=True, NoLabel=True)
     if field["problem"]:
         assign(note, Label=field["problem"], TextColor=_RED)
