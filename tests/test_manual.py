@@ -15,7 +15,7 @@ import neurosheet
 from tests.books import QUICK, make_book, patients, run
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # These need a server, or would change the computer. Their own tests run them; here they are parsed.
 NOT_RUN = re.compile(r"postgresql://|--scheduler|neurosheet setup")
 
@@ -98,4 +98,6 @@ def test_links_lead_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings
             ]
-    assert page.name == "README.md" or f"docs/{page.name}" in PAGES[0].read_text("utf-8")
+    assert page.name == "README.md" or page.relative_to(ROOT).as_posix() in PAGES[0].read_text(
+        "utf-8"
+    )

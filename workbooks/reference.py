@@ -13,7 +13,7 @@ _OPENING = """\
 
 A setting has one name: `Learning rate` on Config, `--set "Learning rate=0.1"` on the command line,
 `learning_rate=0.1` in Python. A blank value is the default. A value that you give is always obeyed,
-and Checks says so if it has no effect. [Training](training.md) explains `auto`.
+and Checks says so if it has no effect. [Training](reference/training.md) explains `auto`.
 """
 _HEADER = "| Setting | Default | Enter | Meaning | Networks |\n|---|---|---|---|---|\n"
 

@@ -125,8 +125,8 @@ class Book:
             if grid := _weights_sheet(source):
                 return *read_weights(grid), source
         raise NeurosheetError(
-            f"{self.sources[0].name} has no Weights sheet yet. "
-            "Train it first, with Start from at random."
+            f"{self.sources[0].name} has no Weights sheet yet. Train it first. "
+            "(If you have set Start from to weights, set it back to random.)"
         )
 
     def model(self) -> Model:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from neurosheet.core.findings import Finding
+from neurosheet.core.findings import Finding, few_of_each_kind
 from neurosheet.core.words import aligned, count, figure, listing
 from neurosheet.kinds import view_of
 from neurosheet.model.result import Result
@@ -101,11 +101,15 @@ def short_text(value: object) -> str:
 
 
 def _finding_lines(findings: Sequence[Finding]) -> list[str]:
-    return [
+    first, rest = few_of_each_kind(findings)
+    lines = [
         f"{'!' if each.serious else '-'} {each.message}"
         + f" ({cell_list(each.cells[:8])}{', …' * (len(each.cells) > 8)})" * bool(each.cells)
-        for each in findings
+        for each in first
     ]
+    return lines + [f"- And {len(rest):,} more like these. Checks and --json have all."] * bool(
+        rest
+    )
 
 
 def _under(heading: str, lines: Sequence[str]) -> str:

@@ -18,7 +18,6 @@ from neurosheet.core.findings import Finding
 from neurosheet.core.host import Source
 from neurosheet.core.page import Page
 from neurosheet.data.new_cases import NewCases
-from neurosheet.data.table import RawColumn
 from neurosheet.hosts.database.writing import NewTable
 from neurosheet.kinds import view_of
 from neurosheet.kinds.view import View
@@ -43,14 +42,15 @@ def predict(
     waiting, new_cases, columns = _answer(book, cases)
     findings = [*_out_of_date(book), *waiting.findings]
     row, *answers = predictions.answers_only(columns)
-    typed = waiting.raw.columns if waiting.raw else ()
     if output is not None:
+        typed = waiting.raw.columns if waiting.raw else ()
         given = [TableColumn(column.name, column.cells) for column in typed]
         _write_apart(output, [row, *given, *answers])
         return Predicted([row, *answers], findings)
     findings += marked(predictions.left_off(waiting.size))
     first_cell = _write_into(book, new_cases, columns, findings)
-    return Predicted([row, *answers], findings, _names(typed, new_cases), first_cell)
+    called = () if new_cases.names is None else new_cases.names.tolist()
+    return Predicted([row, *answers], findings, called, first_cell)
 
 
 def predict_without_writing(book: Book, cases: Source | None) -> Predicted:
@@ -109,11 +109,6 @@ def _write_into(book: Book, cases: NewCases, new: Columns, findings: list[Findin
     drawing.draw(book.host, pages, show=pages[0].name)
     top = min(1 + sum(len(part[0].values) for part in parts[:-1]), limits.SHEET_ROWS - 1)
     return Area(top, 0, top, 0, pages[0].name)
-
-
-def _names(typed: Sequence[RawColumn], cases: NewCases) -> Sequence[object]:
-    inputs = {column.position for column in cases.inputs}
-    return typed[0].cells.tolist() if typed and typed[0].position not in inputs else ()
 
 
 def _typed_like(stored: TableColumn, new: TableColumn) -> TableColumn:

@@ -1,8 +1,11 @@
 """What neurosheet noticed about the data or the settings, for the Checks sheet."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 MOST_CELLS = 50  # A finding lists this many places at most; its message gives the full count.
+_FEW_ALIKE = 10
 
 
 @dataclass(frozen=True)
@@ -16,3 +19,14 @@ class Finding:
     @property
     def message(self) -> str:
         return f"{self.found} {self.done}".strip()
+
+
+def few_of_each_kind(findings: Iterable[Finding]) -> tuple[list[Finding], list[Finding]]:
+    """The first few of each kind, and the rest. Hundreds of one kind would hide the others."""
+    seen: Counter[tuple[str, bool]] = Counter()
+    first: list[Finding] = []
+    rest: list[Finding] = []
+    for finding in findings:
+        seen[key := (finding.kind, finding.serious)] += 1
+        (first if seen[key] <= _FEW_ALIKE else rest).append(finding)
+    return first, rest

@@ -66,6 +66,7 @@ class Series:
     y: Area
     color: str
     look: Literal["line", "dashes", "points", "marker", "bars"]  # A marker is one large point.
+    name_cell: Area | None = field(default=None, compare=False)  # The hosts put the name there.
 
 
 @dataclass(frozen=True)

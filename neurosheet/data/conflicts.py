@@ -11,14 +11,13 @@ import numpy as np
 from neurosheet.core.arrays import Floats, Integers, Mask
 from neurosheet.core.findings import Finding
 from neurosheet.core.words import count, figure, listing
-from neurosheet.data.condensing import MOST_ALIKE
 from neurosheet.data.dataset import Dataset, numbered
 from neurosheet.data.encoding import label_text
 from neurosheet.data.keys import case_keys
 from neurosheet.data.nearness import leaders
 from neurosheet.data.table import Column, Place, present_values
 
-_MOST_OTHER_ROWS = 1_000  # Their addresses must fit in one cell.
+_MOST_GROUPS_LISTED = 200
 _WHAT_WAS_DONE = {
     "keep": "They were kept.",
     "drop": "Those that are not test rows were dropped.",
@@ -74,11 +73,14 @@ class Conflicts:
             f"{count(len(cases), 'row')} in {count(len(starts), 'group')} have {self._alike} "
             f"inputs as another row, but a different target. {floor}"
         )
-        worst = np.split(cases, starts[1 : MOST_ALIKE + 1])
-        findings = [self._group_finding(group, place, action) for group in worst[:MOST_ALIKE]]
-        if len(starts) > MOST_ALIKE:
-            findings.append(_other_groups(len(starts) - MOST_ALIKE, worst[-1], place, action))
-        return [Finding("least-error", found, _WHAT_WAS_DONE[action]), *findings]
+        done = _WHAT_WAS_DONE[action]
+        if len(starts) > _MOST_GROUPS_LISTED:
+            done += f" The worst {_MOST_GROUPS_LISTED} groups are listed."
+        listed = np.split(cases, starts[1 : _MOST_GROUPS_LISTED + 1])[:_MOST_GROUPS_LISTED]
+        return [
+            Finding("least-error", found, done),
+            *(self._group_finding(group, place, action) for group in listed),
+        ]
 
     def _disagreement(self) -> Floats:
         """For each group: the share of the least error that is due to it, summed over targets."""
@@ -111,16 +113,6 @@ class Conflicts:
                 rmse = np.sqrt(np.mean((best - target.values) ** 2))
                 scores.append(f"a typical error (RMSE) of {figure(rmse)} in {target.name}")
         return listing(scores)
-
-
-def _other_groups(how_many: int, cases: Integers, place: Place, action: str) -> Finding:
-    listed = "All" if len(cases) <= _MOST_OTHER_ROWS else f"The first {_MOST_OTHER_ROWS:,}"
-    found = (
-        f"The targets disagree less in {count(how_many, 'more group')}. "
-        f"{listed} of their {len(cases):,} rows are listed, group by group."
-    )
-    cells = tuple(place.whole_rows([case])[0] for case in cases[:_MOST_OTHER_ROWS])
-    return Finding("conflict", found, _WHAT_WAS_DONE[action], cells)
 
 
 def same_inputs(inputs: Sequence[Column]) -> Integers:

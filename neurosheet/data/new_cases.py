@@ -13,7 +13,6 @@ from neurosheet.core.findings import Finding
 from neurosheet.core.words import match_key, quoted
 from neurosheet.data import marks
 from neurosheet.data.case_findings import with_blanks
-from neurosheet.data.condensing import condensed
 from neurosheet.data.encoding import Field
 from neurosheet.data.patterns import SAYS_NAME
 from neurosheet.data.reading import read_column_as
@@ -50,13 +49,15 @@ def read_new_cases(raw: RawTable, fields: Sequence[Field]) -> NewCases:
         for column in inputs
     ]
     outside = outside_training(fields, inputs, unseen)
-    return NewCases(raw.place, inputs, outside, condensed(findings), _names(raw, inputs))
+    return NewCases(raw.place, inputs, outside, tuple(findings), _names(raw, inputs))
 
 
 def _names(raw: RawTable, inputs: Sequence[Column]) -> Objects | None:
+    """From a column that is headed so, or else from the first, unless those are inputs."""
     taken = {column.position for column in inputs}
-    for column in raw.columns:
-        if column.position not in taken and SAYS_NAME.fullmatch(match_key(column.name)):
+    named = [column for column in raw.columns if SAYS_NAME.fullmatch(match_key(column.name))]
+    for column in (*named, raw.columns[0]):
+        if column.position not in taken:
             return np.array([cell_text(cell) or None for cell in column.cells.tolist()], object)
     return None
 

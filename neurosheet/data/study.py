@@ -18,7 +18,6 @@ from neurosheet.data.case_findings import (
     rare_class_findings,
     with_blanks,
 )
-from neurosheet.data.condensing import condensed
 from neurosheet.data.dataset import Dataset, take
 from neurosheet.data.keys import lasting_keys, table_fingerprint
 from neurosheet.data.leaks import leak_findings
@@ -119,7 +118,7 @@ def prepare(
         roles.targets_guessed,
         keys,
         table_fingerprint(table),
-        condensed(findings),
+        findings,
     )
 
 

@@ -11,7 +11,6 @@ from neurosheet.core.findings import Finding
 from neurosheet.core.setting import Settings
 from neurosheet.data import unusable
 from neurosheet.data.case_findings import with_blanks
-from neurosheet.data.condensing import condensed
 from neurosheet.data.dataset import Dataset
 from neurosheet.data.encoding import Encoding
 from neurosheet.data.inputs import input_problems, left_out_findings
@@ -108,7 +107,7 @@ def _study(
         targets_guessed=False,
         keys=lasting_keys(inputs),
         fingerprint=table_fingerprint(table),
-        findings=condensed(add_blanks(findings)),
+        findings=tuple(add_blanks(findings)),
         labels=labels,
     )
 

@@ -1,4 +1,7 @@
-"""The names of MATLAB's Neural Network Toolbox, over neurosheet's engine. See docs/matlab.md."""
+"""The names of MATLAB's Neural Network Toolbox, over neurosheet's engine.
+
+docs/reference/matlab.md lists them.
+"""
 
 from neurosheet.matlab.cells import Sequence, con2seq, minmax, seq2con
 from neurosheet.matlab.making import init, network, newff, newlin, newp

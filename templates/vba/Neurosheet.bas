@@ -46,13 +46,12 @@ Private Function SentToCalc(ByVal action As String) As Boolean
 #If Win32 Or Mac Then
     SentToCalc = False
 #Else
-    Dim bridge As Object
     SentToCalc = True
-    Set bridge = GetProcessServiceManager().createInstance("org.neurosheet.Bridge")
-    If bridge Is Nothing Then
-        TellMissing "The neurosheet extension", "LibreOffice"
+    If GlobalScope.BasicLibraries.hasByName("NeurosheetCalc") Then
+        GetProcessServiceManager().createInstance("com.sun.star.frame.DispatchHelper").executeDispatch _
+            ThisComponent.CurrentController.Frame, "macro:///NeurosheetCalc.Buttons.Press(" & action & ")", "", 0, Array()
     Else
-        bridge.trigger action
+        TellMissing "The neurosheet extension", "LibreOffice"
     End If
 #End If
 End Function

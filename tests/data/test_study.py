@@ -233,23 +233,13 @@ def test_one_slip_in_a_repeated_truth_table_is_listed_as_a_conflict():
     assert conflict.found.startswith("10 rows")
 
 
-def test_many_conflicts_give_the_worst_groups_and_the_cells_of_the_others():
+def test_conflicts_are_listed_worst_first():
     a = np.r_[np.repeat(np.arange(30), 2), np.arange(30, 90)]
     y = np.r_[np.ravel([[0, 1 + n] for n in range(30)]), np.arange(60)]
-    *worst, others = found(study_of({"a": a, "y": y}), "conflict")
-    assert [each.found[-8:] for each in worst] == [f"0 or {n}." for n in range(30, 20, -1)]
-    assert "20 more groups" in others.found
-    cells = [cell for each in (*worst, others) for cell in each.cells]
+    groups = found(study_of({"a": a, "y": y}), "conflict")
+    assert [each.found[-8:] for each in groups[:10]] == [f"0 or {n}." for n in range(30, 20, -1)]
+    cells = [cell for each in groups for cell in each.cells]
     assert sorted(cells) == sorted(f"A{row}:B{row}" for row in range(2, 62))
-
-
-def test_a_finding_in_every_column_is_cut_short():
-    values = np.random.default_rng(0).random((41, 30))
-    values[:40, 0] = np.nan
-    *first, rest = found(study_of({f"x{n}": own for n, own in enumerate(values)}), "blank")
-    assert len(first) == 10
-    assert rest.found.startswith('There are 30 more like these, in "x10", "x11"')
-    assert len(rest.cells) == 30
 
 
 def test_a_cell_that_was_read_as_missing_is_reported_once():

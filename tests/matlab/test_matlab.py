@@ -139,7 +139,7 @@ def test_mistakes_are_named(code, words):
 
 
 def test_the_lines_of_the_manual_run():
-    text = (Path(__file__).parents[2] / "docs" / "matlab.md").read_text(encoding="utf-8")
+    text = (Path(__file__).parents[2] / "docs/reference/matlab.md").read_text(encoding="utf-8")
     lines = re.findall(r"^\| `.*?` \| `(.*?)` \|", text, re.M)
     names = {}
     exec("\n".join(["from neurosheet.matlab import *", *lines]), names)

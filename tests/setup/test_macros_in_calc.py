@@ -1,6 +1,9 @@
 """The sheet's buttons in a real Calc, whose profile is thrown away."""
 
+import os
 import re
+import venv
+from pathlib import Path
 
 import pytest
 
@@ -76,7 +79,7 @@ def test_the_buttons_check_train_predict_and_stop(office, tmp_path):
 
 
 def test_without_the_extension_they_say_what_to_do(office):
-    office.run(REPLACE_MACROS, source=SOURCE.replace("neurosheet.Bridge", "neurosheet.Absent"))
+    office.run(REPLACE_MACROS, source=SOURCE.replace("NeurosheetCalc", "Absent"))
     office.run(CLICK, caption="Train")
     said = named_cell(office, "neurosheet_status")
     assert "extension is not installed" in said
@@ -91,3 +94,13 @@ def test_the_lines_for_excel_as_far_as_calc_can_run_them(office):
     assert named_cell(office, "neurosheet_stop") == "STOP"
     office.run(CLICK, caption="Predict")
     assert "xlwings add-in is not installed" in named_cell(office, "neurosheet_status")
+
+
+@pytest.mark.skipif(not Path("/usr/lib/python3/dist-packages/uno.py").exists(), reason="Not Debian")
+def test_they_do_not_abort_a_calc_that_was_started_in_a_virtual_environment(tmp_path):
+    venv.create(tmp_path / "venv", symlinks=True)
+    run("new", book := tmp_path / "a.xlsm")
+    with Office(tmp_path, path=f"{tmp_path}/venv/bin:{os.defpath}") as office:
+        office.open(book, MacroExecutionMode=ALLOW_MACROS)
+        office.run(CLICK, caption="Check")
+        assert office.value("doc.CurrentController.hasInfobar('neurosheet_message')")

@@ -1,6 +1,7 @@
-"""What Summary says of classes, beside the share of right answers."""
+"""What Summary and Checks say, and what they leave out."""
 
 import numpy as np
+import openpyxl
 import pytest
 from sklearn.metrics import confusion_matrix, roc_auc_score
 
@@ -32,3 +33,13 @@ def test_the_cases_found_and_the_auc_agree_with_scikit_learn(tmp_path):
     assert "no better" not in lead
     auc = rows["Test"][rows["Rows"].index("AUC")]
     assert auc == pytest.approx(roc_auc_score(is_ill, probability))
+
+
+def test_hundreds_of_conflicts_are_all_listed_but_only_a_few_are_printed(tmp_path):
+    table = {"a": np.r_[np.repeat(np.arange(30), 2), np.arange(30, 90)], "y": np.arange(120) % 7}
+    run("train", book := make_book(tmp_path / "a.xlsx", table))
+    kinds = [row["Check"] for row in records(book, "Checks")]
+    printed = int(openpyxl.load_workbook(book)["Checks"].print_area.rpartition("$")[2]) - 1
+    assert kinds.count("conflict") == 30 and kinds[:printed].count("conflict") == 10
+    assert kinds[printed - 1] == "more"
+    assert run("check", book).stdout.count("have the same inputs, but") == 10

@@ -12,7 +12,6 @@ from neurosheet.core.setting import Settings, label_key
 from neurosheet.core.words import count, listing, quoted
 from neurosheet.data import split
 from neurosheet.data.case_findings import said_filled
-from neurosheet.data.condensing import condensed
 from neurosheet.data.dataset import Dataset, take
 from neurosheet.data.encoding import Encoding
 from neurosheet.data.keys import lasting_keys, table_fingerprint
@@ -89,7 +88,7 @@ def prepare_series(
         roles.targets_guessed,
         keys,
         table_fingerprint(table),
-        condensed(findings),
+        findings,
         line=line,
         first_test=first_test,
         season=choosing.season_of(line, first_test),

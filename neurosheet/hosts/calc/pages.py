@@ -125,4 +125,5 @@ def _axis(axis: Axis) -> Json:
 
 def _series(series: Series, sheet: str) -> Json:
     x, y = (to_calc(full_reference(area, sheet)) for area in (series.x, series.y))
-    return asdict(series) | {"x": x, "y": y, "point_size": point_size(series)}
+    name = series.name_cell and to_calc(full_reference(series.name_cell, sheet))
+    return asdict(series) | {"x": x, "y": y, "name_cell": name, "point_size": point_size(series)}

@@ -4,13 +4,14 @@ It marks its sheets just as the file host does, so either can take over from the
 """
 
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 
 from neurosheet.core.cells import Area
 from neurosheet.core.errors import NeurosheetError
 from neurosheet.core.form import Form
 from neurosheet.core.host import SheetInfo
 from neurosheet.core.page import Page
+from neurosheet.hosts.legends import with_name_cells
 from neurosheet.hosts.live.program import Drawing, OpenSheet, Program
 from neurosheet.hosts.marks.areas import check_fits
 from neurosheet.hosts.marks.marker import (
@@ -93,7 +94,8 @@ class OpenWorkbook:
     def _drawings(self, pages: Sequence[Page]) -> list[Drawing]:
         markers = {sheet.name.casefold(): marker for sheet, marker in self._marked()}
         drawings = []
-        for n, page in enumerate(pages):
+        for n, given in enumerate(pages):
+            page = with_name_cells(given, partial(self.foreign_cells, given.name))
             check_fits(page)
             old = markers.get(page.name.casefold())
             if old is None and page.name.casefold() in markers:

@@ -83,8 +83,8 @@ def _series(plot: Element, has_bars: bool) -> Iterator[Series]:
             look = "bars" if has_bars else _look(element)
             holder = "marker" if look in ("points", "marker") else "spPr"
             color = attribute(element, f"{holder}//srgbClr") or attribute(element, ".//srgbClr")
-            name = _text(element, "tx//v")
-            yield Series(name, areas[0], areas[1], f"#{color.upper() or '000000'}", look)
+            name, cell = _text(element, "tx//v"), _area(_text(element, "tx//f"))
+            yield Series(name, areas[0], areas[1], f"#{color.upper() or '000000'}", look, cell)
 
 
 def _look(series: Element) -> Literal["line", "dashes", "points", "marker"]:

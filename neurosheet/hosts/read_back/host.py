@@ -36,10 +36,14 @@ class ReadBackHost(XlsxHost):
             root, areas = package.xml(part), our_areas(marker, lambda: self.read(sheet))
             printed = bounds(marker.areas("print") or areas)
             widths = read_widths(root, max(printed.right, bounds(areas).right) + 1)
+            charts = read_charts(package, part, marker.details("chart"), widths)
+            names = (each.name_cell for chart in charts for each in chart.series)
+            behind_charts = set(map(_corner, filter(None, names)))
+            blocks = self._blocks(sheet, root, areas, printed)
             return Page(
                 sheet,
-                list(self._blocks(sheet, root, areas, printed)),
-                read_charts(package, part, marker.details("chart"), widths),
+                [block for block in blocks if (block.top, block.left) not in behind_charts],
+                charts,
                 read_shadings(root),
                 widths=widths,
                 print_area=printed,

@@ -42,6 +42,9 @@ def fill_chart(
     by_name = {page.name: page for page in pages}
     for element, series in zip(find_all(root, ".//ser"), chart.series, strict=True):
         find_all(element, "tx/v")[0].text = _label(series.name)
+        if series.name_cell:
+            name_cell = full_reference(series.name_cell, sheet)
+            _set_source(find_all(element, "tx")[0], name_cell, [series.name], from_1904)
         sources = [each for each in element if tag_of(each) in ("cat", "xVal", "val", "yVal")]
         for source, area in zip(sources, (series.x, series.y), strict=True):
             values = values_in(area, by_name.get(area.sheet or sheet, Page("")))
@@ -69,7 +72,7 @@ def _label(text: str) -> str:
 
 
 def _set_source(source: Element, formula: str, values: list[Content], from_1904: bool) -> None:
-    has_labels = tag_of(source) == "cat" and any(isinstance(value, str) for value in values)
+    has_labels = tag_of(source) in ("cat", "tx") and any(isinstance(value, str) for value in values)
     kind = "str" if has_labels else "num"
     texts = [_text(value) if has_labels else _number(value, from_1904) for value in values]
     points = "".join(f'<pt idx="{at}"><v>{text}</v></pt>' for at, text in enumerate(texts) if text)

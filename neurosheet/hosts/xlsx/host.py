@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Self
 
@@ -13,6 +13,7 @@ from neurosheet.core.host import SheetInfo
 from neurosheet.core.page import Page
 from neurosheet.hosts.files import read_bytes
 from neurosheet.hosts.files.workbook import WorkbookFile
+from neurosheet.hosts.legends import with_name_cells
 from neurosheet.hosts.marks.marker import Marker, read_marker
 from neurosheet.hosts.marks.ownership import our_areas
 from neurosheet.hosts.package import DAMAGE, Package, part_key
@@ -140,6 +141,7 @@ class XlsxHost:
 
     def write(self, pages: Sequence[Page], show: str | None = None) -> None:
         self._check_allowed()
+        pages = [with_name_cells(page, partial(self.foreign_cells, page.name)) for page in pages]
         if pages:
             self._save(lambda book: graft(book, pages, show, self._old_sheet))
 

@@ -15,7 +15,7 @@ from neurosheet.data.dataset import Dataset
 from neurosheet.data.encoding import BLANK, Encoding, Field, Signal
 from neurosheet.data.patterns import Patterns
 from neurosheet.data.settings import INPUTS
-from neurosheet.data.table import Column
+from neurosheet.data.table import Column, present_values
 from neurosheet.engine.activations import Activation
 from neurosheet.engine.history import History
 from neurosheet.engine.network import Layout, Network
@@ -73,9 +73,17 @@ def _plain_field(column: Column) -> Field:
     if column.levels:
         signal = Signal(0.5, 0.5, 0.0 if BLANK in column.levels else 0.5, level=1)
     seen = None
-    if not column.levels and len(known := column.values[~np.isnan(column.values)]):
+    if not column.levels and len(known := present_values(column)):
         seen = (float(known.min()), float(known.max()))
-    return Field(column.name, column.kind, (signal,), column.levels, seen, column.missing_codes)
+    return Field(
+        column.name,
+        column.kind,
+        (signal,),
+        column.levels,
+        seen,
+        column.missing_codes,
+        unit=column.unit,
+    )
 
 
 def one_layer(weights: Floats, activation: Activation) -> tuple[Member]:

@@ -1,4 +1,4 @@
-"""The Calculator sheet: the model as live formulas. docs/calculator.md describes it."""
+"""The Calculator sheet: the model as live formulas. docs/reference/calculator.md describes it."""
 
 from neurosheet.sheets.calculator.examples import level_shares
 from neurosheet.sheets.calculator.page import calculator_page

@@ -22,7 +22,7 @@ def score_tables(flow: Flow, result: Result) -> None:
         _one_row_a_target(flow, result)
         return
     for n, target in enumerate(targets):
-        flow.heading(f"Scores for {target.name}")
+        flow.heading(f"Scores for {target.name_and_unit}")
         _full_table(flow, _scorecards(result, n), _look(result, n), target)
 
 

@@ -90,19 +90,24 @@ def _for_each(result: Result, texts: list[str]) -> str:
 
 def _how_good(result: Result) -> str:
     if tests := result.study.row_counts["test"]:
-        scores = _for_each(result, list(map(_in_words, result.by_role["test"])))
+        scores = _for_each(result, _in_words(result, "test"))
         return f"On {count(tests, 'test row')} that it never saw, the model {scores}."
-    scores = _for_each(result, list(map(_in_words, result.by_role["train"])))
+    scores = _for_each(result, _in_words(result, "train"))
     return (
         f"On its training rows, the model {scores}. "
         "Nothing was held out for a test, so this does not tell how it does on new cases."
     )
 
 
-def _in_words(scorecard: Scorecard) -> str:
+def _in_words(result: Result, role: str) -> list[str]:
+    units = (target.unit for target in result.model.encoding.targets)
+    return list(map(_score_in_words, result.by_role[role], units))
+
+
+def _score_in_words(scorecard: Scorecard, unit: str) -> str:
     if scorecard.is_classes:
         return f"gets {style.percent(scorecard.headline)} right"
-    error = f"is typically off by {figure(scorecard.headline)} (RMSE)"
+    error = f"is typically off by {figure(scorecard.headline)} {unit}".strip() + " (RMSE)"
     if (explained := scorecard.scores.get("r2", 0)) <= 0:
         return error
     share = style.percent(explained) if explained <= 0.999 else "over 99.9%"

@@ -1,4 +1,7 @@
-"""The Trace sheet: one step of gradient descent in live formulas. docs/trace.md describes it."""
+"""The Trace sheet: one step of gradient descent in live formulas.
+
+docs/reference/trace.md describes it.
+"""
 
 from neurosheet.sheets.trace.changes import read_changes
 from neurosheet.sheets.trace.page import trace_page

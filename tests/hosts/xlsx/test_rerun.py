@@ -184,7 +184,7 @@ def test_a_cell_beside_a_long_table_is_found(tmp_path):
     host = XlsxHost(path)
     assert host.foreign_cells("Log") == [(4999, 3)]
     host.write(pages(9000))
-    assert host.read("Log").cells[4998].tolist() == [4997, 1 / 4997, 2 / 4997, 7]
+    assert host.read("Log").cells[4998, :4].tolist() == [4997, 1 / 4997, 2 / 4997, 7]
 
 
 def moved(path, change, references):
@@ -217,7 +217,7 @@ def test_a_row_and_a_column_inserted_together(tmp_path):
         log.insert_cols(3)
         log["A7"], log["C5"] = "note", 5
 
-    references = {"$13": "$14", "$C": "$D"}
+    references = {"$13": "$14", "$C": "$D", "$I": "$J"}
     assert moved(trained_book(tmp_path), insert, references) == [(4, 2), (6, 0)]
 
 
@@ -228,7 +228,7 @@ def test_an_inserted_column_is_the_users(tmp_path):
         for row in range(3, 14):
             log.cell(row, 2, row)
 
-    found = moved(trained_book(tmp_path), insert, {"$C": "$D", "$B": "$C"})
+    found = moved(trained_book(tmp_path), insert, {"$C": "$D", "$B": "$C", "$I": "$J"})
     assert found == [(row, 1) for row in range(2, 13)]
 
 

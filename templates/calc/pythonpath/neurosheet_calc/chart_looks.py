@@ -79,9 +79,11 @@ def _set_axis(model: Any, axis: Any, wanted: Json, has_grid: bool, is_upright: b
 def _series(model: Any, wanted: Json, has_bars: bool) -> Any:
     series, look = service("chart2.DataSeries"), wanted["look"]
     values = _data(model, wanted["y"], "values-y")
-    # As a token: in the text of a range, a comma would end the name, even between quotes.
-    name = FormulaToken(_PUSH, wanted["name"])
-    values.setLabel(model.DataProvider.createDataSequenceByFormulaTokens((name,)))
+    if wanted["name_cell"]:
+        values.setLabel(_data(model, wanted["name_cell"], "label").Values)
+    else:  # As a token: in the text of a range, a comma would end the name, even between quotes.
+        name = FormulaToken(_PUSH, wanted["name"])
+        values.setLabel(model.DataProvider.createDataSequenceByFormulaTokens((name,)))
     series.setData((values,) if has_bars else (_data(model, wanted["x"], "values-x"), values))
     series.Color = color(wanted["color"])
     if has_bars:
