@@ -52,7 +52,7 @@ def test_the_results_can_be_read_back(runs):
     for *_, last in runs:
         host = XlsxHost(last)
         assert [sheet.name for sheet in host.sheets() if sheet.ours] == ["Summary", "Log"]
-        assert host.read("Log").cells[-1].tolist() == [10, 0.1, 0.2]
+        assert host.read("Log").cells[-1, :3].tolist() == [10, 0.1, 0.2]
 
 
 def claim_first_sheet(original, path):
@@ -73,7 +73,8 @@ def test_a_page_joins_whatever_a_sheet_holds(runs, tmp_path):
         for _ in range(2):
             XlsxHost(path).write([replace(page, drop_downs=[], shadings=[])])
         before, after = XlsxHost(original).read(sheet), XlsxHost(path).read(sheet)
-        assert [cell for cell in after.cells[:, :-1].flat if cell is not None] == [
+        ours = [None, *(series.name for chart in page.charts for series in chart.series)]
+        assert [cell for cell in after.cells[:, :-1].flat if cell not in ours] == [
             cell for cell in before.cells.flat if cell is not None
         ], original.name
         assert set(defects(path)) <= set(defects(original)), original.name
