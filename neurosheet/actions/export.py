@@ -1,10 +1,8 @@
 """`export`: the model in a workbook of its own, without the Data sheet."""
 
 import logging
-import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise, product
 from pathlib import Path
 
 from neurosheet.actions.book import Book, open_book, results_path
@@ -16,11 +14,11 @@ from neurosheet.kinds import view_of
 from neurosheet.model.model import Model
 from neurosheet.sheets import names
 from neurosheet.sheets.calculator import Typed, calculator_page, level_shares
+from neurosheet.sheets.summary import stored_verdict
 from neurosheet.sheets.weights import draw_weights
 
 _SHEETS = [names.CALCULATOR, names.WEIGHTS]
 _FEW_ROWS = 5
-_ROWS = re.compile(r"[\d,]+ rows: .*?\.")
 
 
 def export(book: Path, output: Path | None) -> str:
@@ -45,17 +43,11 @@ def export(book: Path, output: Path | None) -> str:
 
 
 def _how_good(book: Book) -> str:
-    """Summary's verdict and its count of rows, if they are those of the model on Weights."""
+    """Summary's verdict, if it is that of the model on Weights."""
     summary, last_run = book.result_sheet(names.SUMMARY), book.fingerprint()
     if not (summary and last_run and last_run.weights == book.model().fingerprint):
         return ""
-    notes = set(book.host.foreign_cells(summary.sheet))  # The user's own must not be sent.
-    places = product(summary.rows.tolist(), summary.columns.tolist())
-    cells = zip(places, summary.cells.ravel().tolist(), strict=True)
-    texts = [cell for at, cell in cells if isinstance(cell, str) and at not in notes]
-    lead = [text for above, text in pairwise(texts) if above.startswith("Trained by neurosheet")]
-    rows = [f"The data had {found[0]}" for text in texts if (found := _ROWS.match(text))]
-    return " ".join(lead[:1] + rows[:1])
+    return stored_verdict(summary)
 
 
 def about_contents(book: Book) -> str:

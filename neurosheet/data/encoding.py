@@ -50,7 +50,8 @@ class Field:
 
     @property
     def name_and_unit(self) -> str:
-        return f"{self.name} ({self.unit})" if self.unit else self.name
+        is_said = not self.unit or self.name.endswith((f"({self.unit})", f"[{self.unit}]"))
+        return self.name if is_said else f"{self.name} ({self.unit})"
 
     @property
     def is_category(self) -> bool:

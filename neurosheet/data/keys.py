@@ -30,7 +30,9 @@ def lasting_keys(columns: Sequence[Column]) -> NDArray[np.uint32]:
 
 
 def table_fingerprint(table: Table) -> str:
-    return digest(*(column.name for column in table.columns), lasting_keys(table.columns))
+    return digest(
+        *(column.name + column.unit for column in table.columns), lasting_keys(table.columns)
+    )
 
 
 def digest(*parts: str | np.ndarray) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from neurosheet.data.patterns import SAYS_NAME
 from neurosheet.data.reading import read_column_as
 from neurosheet.data.reading.cell import cell_text
 from neurosheet.data.reading.conventions import Conventions
+from neurosheet.data.reading.units import unit_in_header
 from neurosheet.data.study import refuse_huge_numbers
 from neurosheet.data.table import Column, Label, Place, RawColumn, RawTable
 
@@ -100,7 +102,22 @@ def columns_as(raw: RawTable, fields: Sequence[Field]) -> tuple[Column, ...]:
         _column_as(raw, by_name[match_key(field.name)], field, conventions) for field in fields
     )
     raise_together(column.problem for column in columns if column.problem)
+    raise_together(filter(None, map(partial(_other_unit, raw.place), columns, fields)))
     return columns
+
+
+def _other_unit(place: Place, column: Column, field: Field) -> str | None:
+    known = field.unit or unit_in_header(field.name)
+    if not (known and column.unit) or _spelling(known) == _spelling(column.unit):
+        return None
+    return (
+        f"{place.prefix}{quoted(field.name)} is in {quoted(column.unit)} here, but the model "
+        f"learned it in {quoted(known)}. Convert the numbers if need be, and give that unit."
+    )
+
+
+def _spelling(unit: str) -> str:
+    return "".join(unit.casefold().split()).removesuffix(".")
 
 
 def with_unseen_kept(raw: RawTable, column: Column) -> Column:

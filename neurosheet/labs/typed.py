@@ -27,7 +27,10 @@ _HARMLESS = (
     r"about|approx|approximately|roughly|around|almost|nearly|exactly|only|all|of|them|it|is"
 )
 # ...but never these.
-_QUALIFYING = r"no|not|but|or|than|below|above|under|over|least|most|half|twice|before|after"
+_QUALIFYING = (
+    r"no|not|but|or|than|below|above|under|over|least|most|half|twice|before|after"
+    r"|less|more|lower|higher|up|down|(?:fall|rise|drop|grow)s?"
+)
 _FILLERS = r"a|an|the|it|its|is|are|of|one|that|this|they|there|each|and|because"
 _YES_OR_NO = {"y": "yes", "true": "yes", "n": "no", "false": "no"}
 
@@ -51,7 +54,7 @@ def numbers_meant(
         return []
     if found["whole"] and out_of and int(found["whole"]) != out_of:
         return []
-    if found["whole"] and not is_count:
+    if found["whole"] and not out_of and (found["slash"] or not is_count):
         if not found["slash"] or not int(found["whole"]):
             return []
         factor /= int(found["whole"])
@@ -79,7 +82,7 @@ def choice_meant(given: object, choices: Sequence[str]) -> str | None:
 def _plain(text: str) -> str:
     """In small letters and digits, and without the name that `name = ` gives it."""
     text = re.sub("[−–—]", "-", narrow(cell_key(text))).replace("approx.", "approx")
-    text = re.split("(?<![<>!])[=≈]", text, maxsplit=1)[-1].lstrip(" '\"").rstrip(" .!'\"")
+    text = re.sub(r"^\w* ?[=≈]", "", text).lstrip(" '\"").rstrip(" .!'\"")
     return re.sub(r"[a-z]+", lambda word: _SPELT.get(word[0], word[0]), text)
 
 

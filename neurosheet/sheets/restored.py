@@ -8,7 +8,7 @@ from neurosheet.model.run import Run
 from neurosheet.sheets import style
 from neurosheet.sheets.flow import Flow
 from neurosheet.sheets.runs import score_style
-from neurosheet.sheets.summary import Verdict
+from neurosheet.sheets.summary import Verdict, add_fingerprint
 
 _AGAIN = "Train again for the charts and the explanations."
 _LEAD = replace(style.PARAGRAPH, bold=True, color=style.NAVY)
@@ -32,8 +32,7 @@ def restored_summary(name: str, run: Run, verdict: Verdict, fingerprint: Fingerp
     flow.heading("Settings that were given")
     for label, value in (run.settings or {"None": ""}).items():
         flow.spread([label, value[:1000]], [style.LONG_TEXT] * 2, [1, 2], padding=1)
-    flow.skip()
-    flow.text(f"Fingerprint: {fingerprint}", style.NOTE)
+    add_fingerprint(flow, fingerprint, verdict)
     return flow.page
 
 

@@ -85,13 +85,17 @@ def test_an_export_says_how_good_its_model_is_while_that_is_true(book, tmp_path)
     run("export", book, "--output", export := tmp_path / "m.xlsx")
     title, about = (row[0] for row in read(export, "Calculator")[:2])
     assert title == "Calculator for y"
-    lead, rows = about.split(" The data had ")
-    assert "test rows that it never saw" in lead
-    assert lead in text_of(book, "Summary")
-    assert rows.startswith(f"{len(curve()['y'])} rows: ")
+    assert "test rows that it never saw" in about
+    assert about in text_of(book, "Summary")
     (cases := tmp_path / "cases.csv").write_text("a,b\n1,150\n")
     assert run("predict", export, "--data", cases).exit_code == 0
     assert about in text_of(export, "Calculator")
     edit(export, "Weights", **{find(export, "Weights", "Neuron 1.1").offset(0, 1).coordinate: 3})
     assert run("predict", export, "--data", cases).exit_code == 0
     assert about not in text_of(export, "Calculator")
+
+
+def test_a_verdict_that_the_user_has_added_to_is_not_sent(book, tmp_path):
+    edit(book, "Summary", A3=read(book, "Summary")[2][0] + " It misses Ann.")
+    run("export", book, "--output", export := tmp_path / "m.xlsx")
+    assert "Ann" not in text_of(export, "Calculator")

@@ -6,7 +6,7 @@ import pytest
 
 import neurosheet
 from neurosheet import NeurosheetError
-from tests.books import curve, find, records, run, text_of
+from tests.books import curve, edit, find, make_book, records, run, text_of
 
 QUICK = {"hidden_layers": "none"}
 
@@ -77,3 +77,26 @@ def test_decimal_commas_under_a_title_with_a_comma_are_not_two_columns(tmp_path,
     numbers = [f"{value:.2f}".replace(".", ",") for value in np.linspace(1, 9, 40)]
     (path := tmp_path / "a.csv").write_text("\n".join([title, "Mass", *numbers]))
     assert "may be decimal commas" in run("check", path).stderr
+
+
+@pytest.mark.parametrize(
+    "head", [[["Mass (kg)", "b", "y"]], [["Mass", "b", "y"], ["kg", "s", "m"]]]
+)
+def test_new_cases_in_another_unit_are_refused(tmp_path, head):
+    model = neurosheet.train(book_of(tmp_path / "a.xlsx", *head), **QUICK)
+    assert model.predict({"Mass": "7 KG", "b": 150}) == model.predict([[7, 150]])
+    with pytest.raises(NeurosheetError, match='is in "lb" here, but the model learned it in "kg"'):
+        model.predict({"Mass": "7 lb", "b": 150})
+
+
+def test_a_changed_unit_dates_the_results_and_the_weights(tmp_path):
+    neurosheet.train(book := book_of(tmp_path / "a.xlsx", list("abc"), ["kg", "s", "m"]), **QUICK)
+    edit(book, "Data", A2="lb")
+    assert "out of date" in run("check", book).stdout
+    assert 'is in "lb" here' in run("train", book, "--set", "Start from=weights").stderr
+
+
+def test_a_remark_is_no_unit_and_nor_is_percent_over_fractions(tmp_path):
+    rows = [[f"{a:.1f}%", b, y] for a, b, y in zip(*curve().values(), strict=True)]
+    book = make_book(tmp_path / "a.xlsx", Data=[list("abc"), ["%", "ask Ann", "%"], *rows])
+    assert units_of(neurosheet.train(book)) == ["", "", "%"]

@@ -16,7 +16,7 @@ from neurosheet.data.reading.far import far_values
 from neurosheet.data.reading.measures import read_measures, settled_values
 from neurosheet.data.reading.pictures import picture_column
 from neurosheet.data.reading.scan import Scan, distinct, scan_cells
-from neurosheet.data.reading.units import without_unit
+from neurosheet.data.reading.units import unit_of_values, without_unit
 from neurosheet.data.settings import MISSING_VALUES
 from neurosheet.data.table import (
     Column,
@@ -111,7 +111,7 @@ def _read(
         tuple(codes),
         tuple(checks.findings),
         checks.problem,
-        unit=(raw.unit or checks.unit) if kind == "number" else "",
+        unit=unit_of_values(raw.unit or checks.unit, values) if kind == "number" else "",
         unread_rows=checks.place.rows[is_filled & np.isnan(values)].tolist(),
     )
 

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from neurosheet.core.arrays import Objects
+from neurosheet.core.arrays import Floats, Objects
 from neurosheet.core.words import quoted
 from neurosheet.data.reading.cell import Sort, cell_text, read_cell, tidy
 from neurosheet.data.reading.checks import ColumnChecks
@@ -29,11 +29,27 @@ def units_in(rows: Objects) -> list[str]:
     """The unit of each column, or "", from the rows between a header and its cases."""
     for row in rows:
         texts = [re.sub(r"^[(\[](.*)[)\]]$", r"\1", cell_text(cell)) for cell in row]
-        # Dashes, "n/a" and the numbers of the columns are no units, and nor are long remarks.
-        texts = ["" if len(t) >= 30 or read_cell(t).sort != Sort.TEXT else t for t in texts]
-        if any(is_unit(text) or "/" in text for text in texts):
-            return texts
+        if any(units := [text if _is_worth_keeping(text) else "" for text in texts]):
+            return units
     return [""] * rows.shape[1]
+
+
+def _is_worth_keeping(text: str) -> bool:
+    """Dashes, "n/a" and the numbers of the columns are no units. A remark must not be exported."""
+    is_ratio = "/" in text and len(text) < 30 and len(text.split()) <= 2
+    return read_cell(text).sort == Sort.TEXT and (is_unit(text) or is_ratio)
+
+
+def unit_of_values(unit: str, values: Floats) -> str:
+    """A cell that shows 28% holds 0.28, so small numbers may not be in percent at all."""
+    is_percent = "%" in unit or "percent" in unit.casefold()
+    return "" if is_percent and not (np.abs(values) > 10).any() else unit
+
+
+def unit_in_header(header: str) -> str:
+    """The `kg` of `Weight (kg)`. `(t-1)` is an earlier value."""
+    found = re.search(r"[(\[](?!t(?:-\d+)?\))([^()\[\]]+)[)\]]$", header)
+    return found[1] if found and _is_worth_keeping(found[1]) else ""
 
 
 def without_unit(checks: ColumnChecks, scan: Scan) -> Scan:

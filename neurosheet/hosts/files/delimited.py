@@ -26,6 +26,7 @@ ENCODINGS = (
 )
 DELIMITERS = ",;\t|"
 
+_DECLARED_DELIMITER = re.compile(r'(?i)"?sep=([^"\r\n])"?[,;\s]*')
 # A number such as 1,5 that fills its line, or its place between two other delimiters.
 _DECIMAL_COMMA = re.compile(r"(?<![^;\t|\n])( *[-+]?\d+),(?=\d+([Ee][-+]?\d+)? ?%?(?![^;\t|\n]))")
 _FORMULA_START = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
@@ -47,8 +48,7 @@ class CsvFile:
         check_sheet(self.name, sheet, [SHEET])
         with plain_errors(self.name):
             text = io.TextIOWrapper(io.BytesIO(self._content), self._encoding(), newline="")
-            delimiter = _delimiter(islice(text, SAMPLE_LINES))
-            text.seek(0)
+            delimiter = _take_delimiter(text)
             check_cell_count(self.name, self._content.count(delimiter.encode()))
             grid = grid_of_rows(self.name, SHEET, self._rows(text, delimiter))
         return replace(grid, delimiter=delimiter)
@@ -87,6 +87,16 @@ class CsvFile:
                 f"Row {number + 1} of {self.name} has a quotation mark without its partner, or a "
                 "text too long for a cell. Mend that row in a text editor."
             ) from None
+
+
+def _take_delimiter(text: io.TextIOWrapper) -> str:
+    """Leaves `text` at row 1, which is after a `sep=;` line: Excel does not show that one."""
+    if declared := _DECLARED_DELIMITER.fullmatch(text.readline(SAMPLE_LINE_LENGTH)):
+        return declared[1]
+    text.seek(0)
+    lines = list(islice(text, SAMPLE_LINES))
+    text.seek(0)
+    return _delimiter(lines)
 
 
 def _delimiter(lines: Iterable[str]) -> str:

@@ -58,12 +58,12 @@ class KohonenView(TargetlessView):
         return Verdict(
             f"Grouping {count(len(survey.x), 'row')} by {by}",
             f"The rows fall on {np.count_nonzero(survey.hits):,} of {count(len(survey.w), 'unit')}"
-            f", whose prototypes keep {max(1 - left / (total or 1), 0):.1%} of the variation. "
-            "Predictions gives each row's unit, and Insights shows the map.",
+            f", whose prototypes keep {max(1 - left / (total or 1), 0):.1%} of the variation.",
             fitted.has_stalled,
             {
                 "Closeness": f"A row is on average {figure(fitted.figures['quantization_error'])} "
-                "from its unit's prototype, in scaled inputs (the quantization error).",
+                "from its unit's prototype, in scaled inputs (the quantization error). "
+                "Predictions gives each row's unit, and Insights shows the map.",
                 "Order": order,
                 "Model": fitted.description,
                 "Training": why_it_stopped(result),

@@ -36,7 +36,7 @@ def behind_the_accuracy(result: Result) -> list[str]:
         f"It finds {found:,} of {count(cases, 'case')} of {names[positive]}, with {alarms}."
     )
     if found < cases / 2 and test.has_probabilities and not judgement.has_no_signal:
-        sentences.append("Go by its probabilities: Insights shows what a lower threshold finds.")
+        sentences.append("Go by its probabilities: a lower threshold than 50% would find more.")
     return sentences
 
 

@@ -1,6 +1,5 @@
 """The layout of Summary."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -8,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from neurosheet.core.cells import Grid
 from neurosheet.core.page import Chart, Page, Style
 from neurosheet.core.readers import as_text
 from neurosheet.core.setting import Setting
@@ -16,13 +14,14 @@ from neurosheet.core.words import listing
 from neurosheet.data import settings as data_settings
 from neurosheet.data.series.settings import TIME_COLUMN
 from neurosheet.data.series.study import SeriesStudy
-from neurosheet.model.result import Fingerprint, Result
+from neurosheet.model.result import Result
 from neurosheet.sheets import names, style
 from neurosheet.sheets.config import shown_value
 from neurosheet.sheets.flow import Appendix, Flow
 from neurosheet.sheets.log import error_chart
 from neurosheet.sheets.names import SheetNames
 from neurosheet.sheets.summary import cases, scores
+from neurosheet.sheets.summary.fingerprint import add_fingerprint
 from neurosheet.sheets.summary.verdict import Verdict
 
 _LEAD = Style(size=12, bold=True, color=style.NAVY, fill=style.PALE, wrap=True, indent=1)
@@ -49,8 +48,7 @@ def summary_page(
         flow.spread([label, text], [_LABEL, style.PARAGRAPH], [1, 7])
     add_appendix = add_body(flow, result, error_chart(sheets[names.LOG], result.fitted.history))
     _settings_in_force(flow, result, declared)
-    flow.skip()
-    flow.text(f"Fingerprint: {result.fingerprint}", style.NOTE)
+    add_fingerprint(flow, result.fingerprint, words)
     flow.end_print_area()
     add_appendix()
     return flow.page
@@ -70,14 +68,6 @@ def add_scores_and_charts(flow: Flow, result: Result, log_chart: Chart) -> Appen
             flow.put(chart, place)
 
     return add_charts
-
-
-def stored_fingerprint(summary: Grid) -> Fingerprint | None:
-    pattern = r"Fingerprint: data (\w+), settings (\w+), weights (\w+)"
-    for cell in summary.cells.ravel():
-        if isinstance(cell, str) and (found := re.fullmatch(pattern, cell)):
-            return Fingerprint(*found.groups())
-    return None
 
 
 def _settings_in_force(flow: Flow, result: Result, declared: Sequence[Setting[Any]]) -> None:

@@ -61,12 +61,12 @@ def test_dialects(text, rows):
 
 
 def test_rows_are_numbered_as_a_spreadsheet_shows_them():
-    grid = read('Title\r\n\r\n;"two\r\nlines";y\r\n; ;\r\n;1;2\r\n', "utf-8-sig")
+    grid = read('sep=;\r\nTitle\r\n\r\n;"two\r\nlines";y\r\n; ;\r\n;1;2\r\n', "utf-8-sig")
     assert filled(grid) == {"A1": "Title", "B3": "two\r\nlines", "C3": "y", "B5": "1", "C5": "2"}
     assert grid.delimiter == ";"
 
 
-@pytest.mark.parametrize("delimiter", ",;\t|")
+@pytest.mark.parametrize("delimiter", ",;\t|:")
 @pytest.mark.parametrize("rows", [["y", "1", "5"], ["x y", "1 4", "5 2"], ["a b c", "1 4 2"]])
 def test_a_line_that_declares_the_delimiter_is_no_part_of_the_table(delimiter, rows):
     table = find_table(read("\n".join([f"sep={delimiter}", *rows]).replace(" ", delimiter)))
