@@ -17,14 +17,14 @@ from neurosheet.kinds.multilayer import settings as multilayer
 from neurosheet.sheets.config import shown_value
 
 SHOWN: Sequence[Setting[Any]] = (
+    TARGETS,
+    INPUTS,
     multilayer.HIDDEN_LAYERS,
     multilayer.ACTIVATIONS,
     common.BIAS,
     common.EPOCHS,
     common.TOLERANCE,
     common.LEARNING_RATE,
-    TARGETS,
-    INPUTS,
 )
 
 
@@ -72,6 +72,9 @@ def _ask_until_right(
 
 def _field(setting: Setting[Any], text: str, headers: list[str]) -> Field:
     _, problems = read_settings([setting], [Entry(setting.label, text, "")])
-    offered = headers if setting in (TARGETS, INPUTS) else setting.reader.choices
+    # Only one choice can be picked, so the inputs come as one list, to delete from.
+    offered = {TARGETS: headers, INPUTS: [", ".join(headers)] * bool(headers)}.get(
+        setting, setting.reader.choices
+    )
     choices = list(dict.fromkeys([str(setting.default), *offered]))
     return Field(setting.label, text, setting.help, choices, " ".join(problems))

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 
 from neurosheet.core.findings import Finding, few_of_each_kind
 from neurosheet.core.words import aligned, count, figure, listing
+from neurosheet.data.pixels import NAME
 from neurosheet.kinds import view_of
+from neurosheet.model.headers import OUTSIDE
 from neurosheet.model.result import Result
 from neurosheet.sheets import style
 from neurosheet.sheets.batch_results import HEADERS, Row
@@ -48,6 +50,8 @@ def predicted_text(predicted: "Predicted", where: str) -> str:
         [str(column.header), *map(short_text, plain_values(column)[:_MOST_CASES_SHOWN])]
         for column in predicted.columns[:_MOST_COLUMNS_SHOWN]
     ]
+    if predicted.names:
+        columns.insert(1, [NAME, *map(short_text, predicted.names[:_MOST_CASES_SHOWN])])
     lines = aligned(columns, to_right=range(len(columns))) + ["…"] * (cases > _MOST_CASES_SHOWN)
     heading = f"Predicted {count(cases, 'case')}, and wrote the results to {where}."
     return _under(heading, lines + _finding_lines(predicted.findings))
@@ -58,15 +62,23 @@ def predicted_in_words(predicted: "Predicted") -> str:
     rows, *answers = predicted.columns
     cases = len(rows.values)
     lines = [f"Predicted {count(cases, 'case')}. The answers are at the end of Predictions."]
-    texts = [(column.header, _as_shown(column)) for column in answers[:_MOST_COLUMNS_IN_WORDS]]
+    outside = [column for column in answers if column.header == OUTSIDE]
+    others = [column for column in answers if column.header != OUTSIDE][:_MOST_COLUMNS_IN_WORDS]
+    texts = [(column.header, _as_shown(column)) for column in outside + others]
     for n in range(min(cases, _MOST_CASES_IN_WORDS)):
         name = short_text(predicted.names[n]) if predicted.names else ""
         said = "; ".join(f"{header}: {own[n]}" for header, own in texts if own[n])
         lines.append(f"Row {rows.values[n]}{f' ({name})' * bool(name)}.  {said}")
     if cases > _MOST_CASES_IN_WORDS:
         lines.append(f"And {cases - _MOST_CASES_IN_WORDS:,} more.")
-    serious = [finding.message for finding in predicted.findings if finding.serious]
-    return "\n".join([*lines, *(["", *serious] if serious else [])])
+    doubts = [finding.message for finding in predicted.findings if finding.serious]
+    if far := sum(map(bool, outside[0].values)) if outside else 0:
+        doubts.append(
+            f"{count(far, 'case is', 'cases are')} unlike any in training: see {OUTSIDE}."
+        )
+    if any(finding.kind == "blank" for finding in predicted.findings):
+        doubts.append("Blank inputs were filled in with typical values. Checks lists them.")
+    return "\n".join([*lines, *doubts])
 
 
 def _as_shown(column: TableColumn) -> list[str]:

@@ -104,6 +104,9 @@ def missing_predict_sheet(book: Book) -> Page | None:
 def _rows(book: Book, other: Source | None, encoding: Encoding) -> Waiting:
     if (raw := _find_cases(book, other, encoding)) is None:
         return Waiting()
+    if other is not None:  # Its cells must not pass for those of the workbook.
+        sheet = other.name + f", {raw.place.sheet}" * (len(other.sheets()) > 1)
+        raw = replace(raw, place=replace(raw.place, sheet=sheet))
     cases = _read(raw, encoding)
     return Waiting(len(raw.place.rows), marked(cases.findings), lambda _: cases, raw)
 

@@ -42,14 +42,14 @@ def predict(
     waiting, new_cases, columns = _answer(book, cases)
     findings = [*_out_of_date(book), *waiting.findings]
     row, *answers = predictions.answers_only(columns)
+    called = () if new_cases.names is None else new_cases.names.tolist()
     if output is not None:
         typed = waiting.raw.columns if waiting.raw else ()
         given = [TableColumn(column.name, column.cells) for column in typed]
         _write_apart(output, [row, *given, *answers])
-        return Predicted([row, *answers], findings)
+        return Predicted([row, *answers], findings, called)
     findings += marked(predictions.left_off(waiting.size))
     first_cell = _write_into(book, new_cases, columns, findings)
-    called = () if new_cases.names is None else new_cases.names.tolist()
     return Predicted([row, *answers], findings, called, first_cell)
 
 

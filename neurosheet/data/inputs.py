@@ -35,6 +35,12 @@ def doubtful_input_findings(
             done = "Kept, because Inputs names it or there is no other input."
             cells = table.place.whole_column(column.position)
             yield Finding("doubtful-input", found, done, cells, flaw != unusable.CONSTANT)
+        elif column.kind == "date":
+            found = (
+                f"The input {quoted(column.name)} is a date, so later cases lie outside training."
+            )
+            done = "Kept. Unless the target changes with time, leave it out of Inputs."
+            yield Finding("date-input", found, done, table.place.whole_column(column.position))
 
 
 def left_out_findings(

@@ -19,7 +19,7 @@ from neurosheet.data.patterns import SAYS_NAME
 from neurosheet.data.reading import read_column_as
 from neurosheet.data.reading.cell import cell_text
 from neurosheet.data.reading.conventions import Conventions
-from neurosheet.data.reading.units import unit_in_header
+from neurosheet.data.reading.units import unit_in_header, without_known_unit
 from neurosheet.data.study import refuse_huge_numbers
 from neurosheet.data.table import Column, Label, Place, RawColumn, RawTable
 
@@ -149,6 +149,7 @@ def levels_in(field: Field, cells: Sequence[object]) -> Floats:
 
 def _column_as(raw: RawTable, cells: RawColumn, field: Field, conventions: Conventions) -> Column:
     if not (field.in_pattern and field.is_category):
+        cells = without_known_unit(cells, field.unit or unit_in_header(field.name))
         return read_column_as(
             raw, cells, field.kind, field.levels, field.missing_codes, conventions
         )

@@ -31,6 +31,7 @@ class Roles:
     split_column: Column | None  # the column that Split names
     targets_guessed: bool
     findings: tuple[Finding, ...]
+    labels: Column | None = None  # left out, but it tells what each case is called
 
 
 def assign_roles(
@@ -77,6 +78,7 @@ def assign_roles(
         splits[0] if splits else None,
         TARGETS not in settings and not targets[0].is_drawn,
         findings,
+        next((c for c in left_out if flaws[c.position] in unusable.NAMING), None),
     )
 
 

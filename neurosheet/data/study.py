@@ -44,7 +44,7 @@ class Study:
     keys: NDArray[np.uint32]  # of each case of `data`
     fingerprint: str  # of the whole table
     findings: tuple[Finding, ...]
-    labels: Column | None = None  # where there are no targets: what each case is called
+    labels: Column | None = None  # what each case is called
 
     def training_on(self, cases: Integers, settings: Settings) -> Dataset:
         """Other cases of `data`, prepared for training just as `training` was."""
@@ -82,9 +82,9 @@ def prepare(
     radius, action = settings[CONFLICT_RADIUS], settings[CONFLICTS]
     near = conflicts.near_inputs(inputs, equal, radius) if radius else equal
     is_designed = conflicts.Conflicts(equal, targets).is_designed
-    identifier, split_column = (
+    identifier, split_column, labels = (
         column and take((column,), has_targets)[0]
-        for column in (roles.identifier, roles.split_column)
+        for column in (roles.identifier, roles.split_column, roles.labels)
     )
     dates = take(tuple(column for column in table.columns if column.kind == "date"), has_targets)
     clues = Clues(equal, is_designed, identifier, split_column, dates)
@@ -119,6 +119,7 @@ def prepare(
         keys,
         table_fingerprint(table),
         findings,
+        labels,
     )
 
 

@@ -49,6 +49,7 @@ IDENTIFIER = Flaw("identifier", "identifies cases rather than describes them")
 NOTES = Flaw("free-text", "holds notes")
 FREE_TEXT = Flaw("free-text", "holds text that differs from row to row")
 ROLES = Flaw("role-column", "says which rows are for training and which for testing")
+NAMING = (ROW_NUMBER, IDENTIFIER, FREE_TEXT)
 NOTHING_TO_LEARN = (EMPTY, CONSTANT)
 
 Flaws = dict[int, Flaw | None]  # by the position of the column

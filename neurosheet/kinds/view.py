@@ -6,17 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from neurosheet.core.arrays import Objects
 from neurosheet.core.page import Chart, Page
-from neurosheet.data.encoding import label_text
 from neurosheet.data.new_cases import NewCases
-from neurosheet.data.table import Column, by_level
+from neurosheet.data.table import Column
 from neurosheet.model.model import Model
 from neurosheet.model.result import Result
-from neurosheet.sheets import predictions, style
-from neurosheet.sheets.flow import Appendix, Flow, TableColumn
+from neurosheet.sheets import predictions
+from neurosheet.sheets.flow import Appendix, Flow
 from neurosheet.sheets.insights import insights_page
-from neurosheet.sheets.predictions import Columns
+from neurosheet.sheets.predictions import Columns, case_names
 from neurosheet.sheets.summary import Verdict, add_scores_and_charts, verdict
 
 
@@ -81,25 +79,13 @@ class TargetlessView(View, ABC):
     def data_columns(self, result: Result) -> Columns:
         study = result.study
         return [
-            *predictions.source_columns(study.place.rows, result.roles),
-            TableColumn("Name", case_names(result), style.SPACED_TEXT),
+            *predictions.source_columns(study.place.rows, result.roles, case_names(result)),
             *self.answer_columns(study.data.inputs),
         ]
 
     def new_columns(self, new: NewCases) -> Columns:
         roles = np.full(len(new.place.rows), predictions.NEW, object)
-        names = np.full(len(roles), None, object) if new.names is None else new.names
         return [
-            *predictions.source_columns(new.place.rows, roles),
-            TableColumn("Name", names, style.SPACED_TEXT),
+            *predictions.source_columns(new.place.rows, roles, new.names),
             *self.answer_columns(new.inputs),
         ]
-
-
-def case_names(result: Result) -> Objects:
-    """What the table calls each case, or None."""
-    if (labels := result.study.labels) is None:
-        return np.full(len(result.study.data), None, object)
-    if labels.kind == "category":
-        return by_level(labels.values, list(map(label_text, labels.levels)), None)
-    return np.array([None if v != v else label_text(v) for v in labels.values.tolist()], object)

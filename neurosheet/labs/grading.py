@@ -103,6 +103,8 @@ def _grade_lab(
             if (owner := owners.made_for(file)) != student:
                 copying.insert(0, f"This is the workbook that was made for {owner}.")
             remarks = owners.renaming(student, file)
+            if not file.answered:
+                remarks.append("It has no answers: it may be the wrong file, or was not saved.")
             if owner == student and given.fingerprint != fingerprint:
                 remarks.append("It was made by another version of the lab: check it by hand.")
             yield Graded(student, lab, "marked", questions, file.name, answers, copying, remarks)

@@ -14,9 +14,10 @@ from neurosheet.core.cells import Area
 from neurosheet.core.findings import Finding
 from neurosheet.core.page import Page, Style
 from neurosheet.core.words import count
-from neurosheet.data.encoding import Field
+from neurosheet.data.encoding import Field, label_text
 from neurosheet.data.new_cases import NewCases, outside_training
-from neurosheet.data.pixels import NAME, size_of
+from neurosheet.data.pixels import NAME
+from neurosheet.data.table import by_level
 from neurosheet.model.headers import OUTSIDE, Headers, headers_of
 from neurosheet.model.model import Model, class_labels, predicted
 from neurosheet.model.result import ROLES, Result
@@ -48,7 +49,9 @@ class _Cases:
 def data_columns(result: Result) -> Columns:
     study = result.study
     outside = outside_training(result.model.encoding.inputs, study.data.inputs)
-    cases = _Cases(study.place.rows, result.roles, result.answers, outside, result.actual)
+    cases = _Cases(
+        study.place.rows, result.roles, result.answers, outside, result.actual, case_names(result)
+    )
     return _columns(result.model, cases)
 
 
@@ -61,8 +64,8 @@ def new_columns(model: Model, new: NewCases) -> Columns:
 
 
 def answers_only(new: Columns) -> Columns:
-    """Without the role, and without the columns that only a known target fills."""
-    is_for_known = re.compile(r"Role$|Actual |Free run |(Error|Right)($| \()").match
+    """Without the role and the name, and without the columns that only a known target fills."""
+    is_for_known = re.compile(r"Role$|Name$|Actual |Free run |(Error|Right)($| \()").match
     return [column for column in new if not is_for_known(str(column.header))]
 
 
@@ -99,11 +102,17 @@ def left_off(cases: int) -> list[Finding]:
 
 
 def table_page(name: str, columns: Columns) -> Page:
-    widths = [26 if each.header == NAME else len(str(each.header)) + 5 for each in columns]
-    flow = Flow(name, [min(max(width, 12), 26) for width in widths])
+    flow = Flow(name, list(map(_width, columns)))
     flow.table(columns)
     table = Area(0, 0, flow.row - 1, len(columns) - 1)
     return replace(flow.page, frozen=(1, 1), filter=table, fit_width=len(columns) <= _PAPER_COLUMNS)
+
+
+def _width(column: TableColumn) -> int:
+    if column.header == NAME:
+        ends = (*column.values[:20], *column.values[-20:])
+        return min(max(len(str(each or NAME)) for each in ends) + 5, 26)
+    return min(max(len(str(column.header)) + 5, 12), 26)
 
 
 def _joined(parts: Sequence[Any]) -> NDArray[Any]:
@@ -113,18 +122,26 @@ def _joined(parts: Sequence[Any]) -> NDArray[Any]:
     return np.concatenate([np.where(part != part, np.array(None), part) for part in parts])
 
 
-def source_columns(rows: Integers, roles: Objects) -> Columns:
+def case_names(result: Result) -> Objects:
+    """What the table calls each case, or None."""
+    if (labels := result.study.labels) is None:
+        return np.full(len(result.study.data), None, object)
+    if labels.kind == "category":
+        return by_level(labels.values, list(map(label_text, labels.levels)), None)
+    return np.array([None if v != v else label_text(v) for v in labels.values.tolist()], object)
+
+
+def source_columns(rows: Integers, roles: Objects, names: Objects | None) -> Columns:
+    names = np.full(len(rows), None, object) if names is None else names
     return [
         TableColumn("Row", rows + 1, style.ROW_NUMBER),
         TableColumn("Role", roles, style.SPACED_TEXT),
+        TableColumn(NAME, names, style.SPACED_TEXT),
     ]
 
 
 def _columns(model: Model, cases: _Cases) -> Columns:
-    columns = source_columns(cases.rows, cases.roles)
-    if size_of(model.inputs):  # Pictures that stand side by side share a row.
-        names = np.full(len(cases.rows), None, object) if cases.names is None else cases.names
-        columns.append(TableColumn(NAME, names, style.SPACED_TEXT))
+    columns = source_columns(cases.rows, cases.roles, cases.names)
     margins = model.margins_at(cases.steps_ahead)
     for n, headers in enumerate(headers_of(model)):
         answer, actual = cases.answers[n], None if cases.actual is None else cases.actual[n]

@@ -148,3 +148,12 @@ def test_data_that_a_script_changed_inside_the_file_are_out_of_date(tmp_path, pa
         for name, content in parts.items():
             archive.writestr(name, content)
     assert "the data differ" in run("predict", book).stdout
+
+
+def test_cases_keep_their_names_and_another_file_keeps_its_cells(tmp_path):
+    table = {"Patient no.": range(501, 581)} | patients()
+    run("train", book := make_book(tmp_path / "b.xlsx", table))
+    (cases := tmp_path / "new.csv").write_text("Bed,age,dose,ward\nB7,50,lots,east\n")
+    assert "new.csv!C2" in run("predict", book, "--data", cases).stdout.replace("'", "")
+    names = [row["Name"] for row in records(book, "Predictions")]
+    assert names == [*map(str, table["Patient no."]), "B7"]

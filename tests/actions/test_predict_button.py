@@ -21,7 +21,12 @@ def test_predict_makes_its_sheet_and_then_names_each_case(tmp_path, monkeypatch)
     ((message, _, cell),) = told
     ill, _ = model.probabilities([{"age": 78, "dose": 0.5, "ward": "east"}])[0]
     assert "Row 2 (bed 7).  Predicted outcome: ill; " in message and f"{ill:.1%}" in message
+    assert "Outside training" not in message
     assert (cell.sheet, cell.top) == ("Predictions", 81)
+
+    book.type("Predict", "B3", 500)
+    book.press("predict")
+    assert "Row 3.  Outside training: age; " in told[1][0] and "Blank inputs were" in told[1][0]
 
 
 def test_an_empty_predict_sheet_of_the_users_is_left_alone(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 
 import neurosheet
 from neurosheet import NeurosheetError
-from tests.books import curve, edit, find, make_book, records, run, text_of
+from tests.books import checks_of, curve, edit, find, make_book, records, run, text_of
 
 QUICK = {"hidden_layers": "none"}
 
@@ -100,3 +100,20 @@ def test_a_remark_is_no_unit_and_nor_is_percent_over_fractions(tmp_path):
     rows = [[f"{a:.1f}%", b, y] for a, b, y in zip(*curve().values(), strict=True)]
     book = make_book(tmp_path / "a.xlsx", Data=[list("abc"), ["%", "ask Ann", "%"], *rows])
     assert units_of(neurosheet.train(book)) == ["", "", "%"]
+
+
+def test_a_new_case_may_have_the_known_unit_among_plain_numbers(tmp_path):
+    model = neurosheet.train(book_of(tmp_path / "a.xlsx", ["Mass (kg)", "b", "y"]), **QUICK)
+    typed = model.predict({"Mass": [1, 2, "7 kg"], "b": [150] * 3})
+    assert typed[2] == pytest.approx(model.predict([[7, 150]])[0])
+
+
+def test_a_detection_limit_is_read_as_that_number_but_groups_stay_groups():
+    plain = curve() | {"age": ["<5", "5-10", ">10"] * 20}
+    plain = plain | {"a": np.maximum(plain["a"], 1)}
+    typed = plain | {"a": ["< 1" if value == 1 else value for value in plain["a"]]}
+    models = [neurosheet.fit(each, targets="y", **QUICK) for each in (plain, typed)]
+    assert models[0].fingerprint == models[1].fingerprint
+    assert checks_of(models[1].report, "bound")
+    assert set(models[1].encoding.inputs[2].levels) == {"<5", "5-10", ">10"}
+    assert models[1].predict([["≤1", 150, "<5"]]) == models[1].predict([[1, 150, "<5"]])

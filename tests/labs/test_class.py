@@ -272,7 +272,9 @@ def test_swapped_names_and_other_formats(course):
     course.book("Di").rename(course.book("Di").with_suffix(".numbers"))
     marks = course.grade()
     assert marks["Ann"]["file"] == course.book("Bo").name and "name of Bo" in marks["Ann"]["notes"]
-    assert (marks["Cy"]["status"], marks["Cy"]["notes"]) == ("marked", "")
+    assert marks["Cy"]["status"] == "marked" and marks["Cy"]["notes"].startswith(
+        "It has no answers"
+    )
     assert marks["Di"]["status"] == "damaged" and ".numbers" in marks["Di"]["notes"]
 
 

@@ -43,3 +43,9 @@ def test_hundreds_of_conflicts_are_all_listed_but_only_a_few_are_printed(tmp_pat
     assert kinds.count("conflict") == 30 and kinds[:printed].count("conflict") == 10
     assert kinds[printed - 1] == "more"
     assert run("check", book).stdout.count("have the same inputs, but") == 10
+
+
+def test_a_class_that_is_never_found_is_named():
+    x = np.random.default_rng(0).uniform(size=400)
+    y = np.where(np.arange(400) % 15, np.where(x > 0.5, "high", "low"), "odd")
+    assert verdict(trained({"x": x, "y": y})).lead.endswith('It finds no case of "odd".')

@@ -7,6 +7,7 @@ import numpy as np
 
 from neurosheet.core.arrays import Floats, Mask
 from neurosheet.core.setting import Settings
+from neurosheet.data.reading.bounds import at_their_bounds
 from neurosheet.data.reading.categories import match_categories, read_categories
 from neurosheet.data.reading.cell import MEASURES, Sort, cell_key, read_cell
 from neurosheet.data.reading.checks import READ_AS_MISSING, ColumnChecks
@@ -95,6 +96,8 @@ def _read(
     else:
         if kind in (None, "number"):
             scan = without_unit(checks, scan)
+        if kind in (None, "number") and not checks.unit:
+            scan = at_their_bounds(checks, scan, kind == "number")
         _take_out_gaps(checks, scan, codes)
         kind = kind or _kind(raw, scan)
         if kind == "category":

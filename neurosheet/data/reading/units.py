@@ -1,6 +1,7 @@
 """Units of measure: in a row under the header, or typed after each number."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from neurosheet.core.words import quoted
 from neurosheet.data.reading.cell import Sort, cell_text, read_cell, tidy
 from neurosheet.data.reading.checks import ColumnChecks
 from neurosheet.data.reading.scan import Scan, distinct, evenly_spaced, scan_cells
+from neurosheet.data.table import RawColumn
 
 _WORD = (
     r"[kmµμuncdhgp]?(?:m|g|l|s|pa|w|wh|j|v|a|n|nm|hz|mol|bar|cal|ohm|ω|b)|[°º] ?[cfk]?|deg ?[cf]?"
@@ -72,6 +74,16 @@ def without_unit(checks: ColumnChecks, scan: Scan) -> Scan:
     done = f"Read as numbers, without the {quoted(unit)}."
     checks.add("unit", is_word & bare.holds(Sort.NUMBER), "a unit after the number", done)
     return bare
+
+
+def without_known_unit(column: RawColumn, unit: str) -> RawColumn:
+    """A model that was trained in kg takes `12 kg` even among plain numbers."""
+    if not unit or "%" in unit or column.cells.dtype != object:
+        return column
+    typed = re.compile(rf"(.*\d) ?{re.escape(unit)}", re.I)
+    found = (isinstance(cell, str) and typed.fullmatch(tidy(cell)) for cell in column.cells)
+    cells = [each[1] if each else cell for each, cell in zip(found, column.cells, strict=True)]
+    return replace(column, cells=np.fromiter(cells, object, len(cells)))
 
 
 def _unit_of(text: str) -> str:

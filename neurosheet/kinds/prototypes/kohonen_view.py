@@ -15,12 +15,12 @@ from neurosheet.data.table import Column
 from neurosheet.engine.networks.kohonen import Shape, distance_map
 from neurosheet.kinds.prototypes.settings import MAP_SIZE, RADIUS
 from neurosheet.kinds.prototypes.survey import Survey, about_copies
-from neurosheet.kinds.view import TargetlessView, case_names
+from neurosheet.kinds.view import TargetlessView
 from neurosheet.model.model import Model
 from neurosheet.model.result import Result
 from neurosheet.sheets import style
 from neurosheet.sheets.flow import Appendix, Flow, TableColumn
-from neurosheet.sheets.predictions import Columns
+from neurosheet.sheets.predictions import Columns, case_names
 from neurosheet.sheets.summary import Verdict, about_data, why_it_stopped
 
 _CELL = Style(align="center", rule=style.RULE)

@@ -87,7 +87,7 @@ class SeriesView(View):
         self, usual: Columns, time: Column | None, steps: Floats, free: Floats | None
     ) -> Columns:
         model, blank = self.model, np.full(len(steps), np.nan)
-        before, after = usual[:2], usual[2:]
+        before, after = usual[:2], usual[3:]  # The time stands in place of the name.
         if model.time_column:
             time = time or Column("", 0, "number" if model.clock.unit == UNITS else "date", blank)
             before.append(

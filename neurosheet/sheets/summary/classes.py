@@ -1,10 +1,12 @@
 """What the share of right answers hides: that a guess does as well, or that a class is missed."""
 
-from neurosheet.core.words import count, quoted
+from neurosheet.core.words import count, listing, quoted
 from neurosheet.data.encoding import label_text
-from neurosheet.model.class_scores import positive_class, roc
+from neurosheet.model.class_scores import by_class, positive_class, roc
 from neurosheet.model.result import Result
 from neurosheet.model.scorecard import Scorecard
+
+_TELLING_CASES = 3  # Fewer may all be missed by chance.
 
 
 def does_no_better_than_guessing(result: Result) -> bool:
@@ -25,7 +27,13 @@ def behind_the_accuracy(result: Result) -> list[str]:
         commonest = names[judgement.guessing.answer[0].argmax()]
         sentences.append(f"That is no better than always answering {commonest}.")
     if len(names) != 2:
-        return sentences
+        scores = by_class(judgement.model.test.actual, judgement.model.test.answer)
+        missed = [
+            name
+            for name, n, found in zip(names, scores.cases, scores.recall, strict=True)
+            if n >= _TELLING_CASES and not found
+        ]
+        return sentences + [f"It finds no case of {listing(missed, 'or', most=4)}."] * bool(missed)
     test, positive = judgement.model.test, positive_class(target, result.actual[0])
     is_positive, is_called = test.actual == positive, test.answer.argmax(axis=1) == positive
     cases, found = int(is_positive.sum()), int((is_called & is_positive).sum())

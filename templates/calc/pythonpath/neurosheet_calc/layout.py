@@ -50,7 +50,8 @@ def set_view(window: Window, sheet: Any, page: Json) -> None:
         return
     view, (rows, columns) = window.view, page["frozen"]
     view.ActiveSheet = sheet
-    view.freezeAtPosition(0, 0)
+    # To freeze nothing, Calc must be told to split at nothing: it takes (0, 0) for the cursor.
+    view.splitAtPosition(0, 0)
     assign(view, FirstVisibleRow=0, FirstVisibleColumn=0)
     if rows or columns:
         view.freezeAtPosition(columns, rows)
