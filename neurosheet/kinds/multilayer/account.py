@@ -19,20 +19,14 @@ AGAINST_OVERFITTING = "Use smaller Hidden layers, add Weight decay, or leave bot
 
 def describe(model: Model) -> str:
     """`One 8-4-1 network with 41 weights`."""
-    layouts = Counter(member.network.layout for member in model.members)
+    layouts = [member.network.layout for member in model.members]
+    sorts = Counter("linear model" if len(each.layers) == 1 else "network" for each in layouts)
     weights = count(model.weight_count, "weight")
-    if len(model.members) > 1:
-        parts = listing(_members(layout, number) for layout, number in layouts.items())
+    if len(layouts) > 1:
+        parts = listing(count(number, sort) for sort, number in sorts.items())
         return f"A committee that averages {parts}, with {weights} in all"
-    (layout,) = layouts
-    is_linear = len(layout.layers) == 1
-    return f"{'A linear model' if is_linear else f'One {shape(layout)} network'} with {weights}"
-
-
-def _members(layout: Layout, number: int) -> str:
-    if not (hidden := layout.sizes[1:-1]):
-        return count(number, "linear model")
-    return f"{count(number, 'network')} ({' + '.join(map(str, hidden))} hidden neurons)"
+    one = f"One {shape(layouts[0])} network" if sorts["network"] else "A linear model"
+    return f"{one} with {weights}"
 
 
 def shape_in_force(model: Model) -> dict[Setting[Any], object]:

@@ -43,22 +43,26 @@ class Trial:
         return replace(self.network, weights=own).separate()
 
 
+def is_short_trend(data: Dataset) -> bool:
+    """Every forecast of such a series leaves the known range, and few rows cannot vouch for that.
+
+    Whatever fits it more closely than a plain linear model tends to forecast worse.
+    """
+    return len(data) < _MANY_CASES and not is_driven(data) and has_trend(data)
+
+
 def suits_networks(data: Dataset, inputs: int) -> bool:
-    """Whether any are worth trying."""
-    if not has_trend(data):
-        return len(data) >= _FEWEST_CASES
-    # Alone, a trend leads every forecast out of the known range. Few rows cannot vouch for that.
-    fewest = _FEWEST_CASES if is_driven(data) else _MANY_CASES
-    return len(data) >= fewest and inputs > 1
+    has_more_than_trend = inputs > 1 or not has_trend(data)
+    return len(data) >= _FEWEST_CASES and has_more_than_trend and not is_short_trend(data)
 
 
 def kept_of(lines: list[Trial], networks: list[Trial], data: Dataset) -> list[Trial]:
     """The simplest, unless another is clearly better."""
-    line = min(lines, key=lambda each: each.error / (1 if each is lines[0] else _CLEAR_GAIN))
+    score, gain = _contest(data)
+    line = min(lines, key=lambda each: each.error / (1 if each is lines[0] else gain))
     if has_trend(data) and not is_driven(data):
         # Filling in between known stretches flatters a network. The last member goes beyond them.
         networks = [each for each in networks if each.errors[1, -1] < line.errors[1, -1]]
-    score, gain = _contest(data)
     best = min(networks, key=score, default=line)
     if not score(best) < gain * score(line):
         return [line]
@@ -67,7 +71,7 @@ def kept_of(lines: list[Trial], networks: list[Trial], data: Dataset) -> list[Tr
 
 
 def _contest(data: Dataset) -> tuple[Callable[[Trial], float], float]:
-    """How trials are scored, and the share of the linear model's score that a network must beat."""
+    """How trials are scored, and the share of a simpler one's score that another must beat."""
     if not is_driven(data):
         # A series alone has few independent stretches, and a small gain on them seldom lasts.
         return _near_and_far_error, _LARGE_GAIN

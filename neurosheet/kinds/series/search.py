@@ -29,7 +29,7 @@ from neurosheet.kinds.multilayer import account
 from neurosheet.kinds.multilayer import settings as s
 from neurosheet.kinds.multilayer.auto.search import lets_linear_compete
 from neurosheet.kinds.series import trend
-from neurosheet.kinds.series.choice import Trial, kept_of, suits_networks
+from neurosheet.kinds.series.choice import Trial, is_short_trend, kept_of, suits_networks
 from neurosheet.kinds.series.tuning import FOLDS, Course
 from neurosheet.model.fitted import Fitted, Tried
 from neurosheet.model.horizons import horizon_of, is_driven
@@ -115,7 +115,7 @@ class SeriesSearch:
         reading = Reading(1, float(own))
         history = History((reading,), StopReason.SOLVED, reading, 1, 1)
         solved = self._scored("Linear, fitted one step ahead", course, network, history, 1)
-        if not len(course.loop.delays) or self._horizon == 1:
+        if not len(course.loop.delays) or self._horizon == 1 or is_short_trend(self.data):
             return [solved]
         name = "Linear, trained running freely"
         return [solved, self._tuned(name, course, network, self._horizon, observer)]
