@@ -1,27 +1,17 @@
 """Units: kept with the model, and optional where a header is named."""
 
 import numpy as np
-import openpyxl
 import pytest
 
 import neurosheet
 from neurosheet import NeurosheetError
-from tests.books import checks_of, curve, edit, find, make_book, records, run, text_of
+from tests.books import checks_of, curve, edit, find, make_book, records, rows_of, run, text_of
 
 QUICK = {"hidden_layers": "none"}
 
 
 def book_of(path, *head, **sheets):
-    book = openpyxl.Workbook()
-    book.active.title = "Data"
-    for row in (*head, *zip(*curve().values(), strict=True)):
-        book.active.append(row)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(path)
-    return path
+    return make_book(path, config=None, Data=[*head, *rows_of(curve())[1:]], **sheets)
 
 
 def units_of(model):

@@ -99,6 +99,8 @@ def test_the_dialog_refuses_a_mistake_then_writes_to_config(screen, tmp_path):
     office = screen.office
     screen.open(make_book(tmp_path / "dialog.xlsx"))
     screen.click("Settings…")
+    screen.focus("Main settings")
+    screen.xdotool("key", "Tab", "Tab")  # past Targets and Inputs; later, the mistake has the focus
     for text in ("many", "8, 4"):
         screen.focus("Main settings")
         screen.xdotool("key", "ctrl+a", "type", text)
