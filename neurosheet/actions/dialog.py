@@ -72,9 +72,10 @@ def _ask_until_right(
 
 def _field(setting: Setting[Any], text: str, headers: list[str]) -> Field:
     _, problems = read_settings([setting], [Entry(setting.label, text, "")])
-    # Only one choice can be picked, so the inputs come as one list, to delete from.
-    offered = {TARGETS: headers, INPUTS: [", ".join(headers)] * bool(headers)}.get(
-        setting, setting.reader.choices
-    )
+    offered: Sequence[str] = setting.reader.choices
+    if setting is TARGETS:
+        offered = headers
+    elif setting is INPUTS and headers:  # Only one choice can be picked, so it lists them all.
+        offered = [", ".join(headers)]
     choices = list(dict.fromkeys([str(setting.default), *offered]))
     return Field(setting.label, text, setting.help, choices, " ".join(problems))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -47,7 +48,7 @@ def trained_text(path: Path, result: Result) -> str:
 def predicted_text(predicted: "Predicted", where: str) -> str:
     cases = len(predicted.columns[0].values)
     columns = [
-        [str(column.header), *map(short_text, plain_values(column)[:_MOST_CASES_SHOWN])]
+        [str(column.header), *map(short_text, _first_values(column, _MOST_CASES_SHOWN))]
         for column in predicted.columns[:_MOST_COLUMNS_SHOWN]
     ]
     if predicted.names:
@@ -81,9 +82,13 @@ def predicted_in_words(predicted: "Predicted") -> str:
     return "\n".join([*lines, *doubts])
 
 
+def _first_values(column: TableColumn, most: int) -> list[object]:
+    return plain_values(replace(column, values=column.values[:most]))
+
+
 def _as_shown(column: TableColumn) -> list[str]:
     show = style.percent if column.style == style.PERCENT else figure
-    values = plain_values(column)[:_MOST_CASES_IN_WORDS]
+    values = _first_values(column, _MOST_CASES_IN_WORDS)
     return [show(v) if isinstance(v, float) and v == v else short_text(v) for v in values]
 
 
@@ -119,9 +124,9 @@ def _finding_lines(findings: Sequence[Finding]) -> list[str]:
         + f" ({cell_list(each.cells[:8])}{', …' * (len(each.cells) > 8)})" * bool(each.cells)
         for each in first
     ]
-    return lines + [f"- And {len(rest):,} more like these. Checks and --json have all."] * bool(
-        rest
-    )
+    if rest:
+        lines.append(f"- And {len(rest):,} more like these. Checks and --json have all.")
+    return lines
 
 
 def _under(heading: str, lines: Sequence[str]) -> str:

@@ -16,7 +16,7 @@ from neurosheet.core.page import Page
 from neurosheet.core.setting import Settings
 from neurosheet.core.words import listing, match_key, quoted
 from neurosheet.data.encoding import Encoding
-from neurosheet.data.new_cases import NewCases, read_new_cases
+from neurosheet.data.new_cases import NewCases, names_in, read_new_cases
 from neurosheet.data.pixels import NAME, Size, size_of
 from neurosheet.data.reading import find_pictures, find_table, with_fills
 from neurosheet.data.series.study import SeriesStudy
@@ -133,7 +133,7 @@ def _rows_after(grid: Grid | None, model: Forecaster, past: Timeline | None) -> 
 def _read(raw: RawTable, encoding: Encoding) -> NewCases:
     cases = read_new_cases(raw, encoding.inputs)
     is_drawn = isinstance(raw.place, PicturePlace)
-    return replace(cases, names=raw.columns[-1].cells) if is_drawn else cases
+    return replace(cases, names=raw.columns[-1].cells if is_drawn else names_in(raw, cases.inputs))
 
 
 def _find_cases(book: Book, other: Source | None, encoding: Encoding) -> RawTable | None:

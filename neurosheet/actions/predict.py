@@ -1,8 +1,7 @@
 """`predict`: answers for new cases from the Weights sheet, with no training."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -71,9 +70,8 @@ def _out_of_date(book: Book) -> list[Finding]:
     if (stored := book.fingerprint()) is None:
         return []
     settings, _ = book.settings()
-    if book.is_as_trained or LastRun(book, stored).other_file:
-        return staleness.out_of_date(book, settings, None)
-    data = staleness.data_fingerprint(book, settings)
+    skips_data = book.is_as_trained or LastRun(book, stored).other_file
+    data = None if skips_data else staleness.data_fingerprint(book, settings)
     return staleness.out_of_date(book, settings, data)
 
 
@@ -91,7 +89,7 @@ def _write_into(book: Book, cases: NewCases, new: Columns, findings: list[Findin
     view, parts = view_of(book.model()), [new]
     rows = book.stored_table(names.PREDICTIONS, [column.header for column in new])
     if rows is not None:
-        parts.insert(0, list(map(_typed_like, predictions.stored_data_columns(rows, new), new)))
+        parts.insert(0, predictions.stored_data_columns(rows, new))
     rows = book.stored_table(names.CHECKS, checks.HEADERS)
     stored = [] if rows is None else checks.stored_findings(rows)
     kept = [
@@ -109,14 +107,6 @@ def _write_into(book: Book, cases: NewCases, new: Columns, findings: list[Findin
     drawing.draw(book.host, pages, show=pages[0].name)
     top = min(1 + sum(len(part[0].values) for part in parts[:-1]), limits.SHEET_ROWS - 1)
     return Area(top, 0, top, 0, pages[0].name)
-
-
-def _typed_like(stored: TableColumn, new: TableColumn) -> TableColumn:
-    """An array of numbers is written several times faster than the same numbers as cells."""
-    if (dtype := np.asarray(new.values).dtype).kind in "fi":
-        with suppress(TypeError, ValueError):  # There are dates, or text that the user typed.
-            return replace(stored, values=np.asarray(stored.values).astype(dtype))
-    return stored
 
 
 def _calculator_after_edits(book: Book, view: View) -> list[Page]:

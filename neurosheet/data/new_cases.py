@@ -51,10 +51,10 @@ def read_new_cases(raw: RawTable, fields: Sequence[Field]) -> NewCases:
         for column in inputs
     ]
     outside = outside_training(fields, inputs, unseen)
-    return NewCases(raw.place, inputs, outside, tuple(findings), _names(raw, inputs))
+    return NewCases(raw.place, inputs, outside, tuple(findings))
 
 
-def _names(raw: RawTable, inputs: Sequence[Column]) -> Objects | None:
+def names_in(raw: RawTable, inputs: Sequence[Column]) -> Objects | None:
     """From a column that is headed so, or else from the first, unless those are inputs."""
     taken = {column.position for column in inputs}
     named = [column for column in raw.columns if SAYS_NAME.fullmatch(match_key(column.name))]
@@ -107,13 +107,17 @@ def columns_as(raw: RawTable, fields: Sequence[Field]) -> tuple[Column, ...]:
 
 
 def _other_unit(place: Place, column: Column, field: Field) -> str | None:
-    known = field.unit or unit_in_header(field.name)
+    known = _known_unit(field)
     if not (known and column.unit) or _spelling(known) == _spelling(column.unit):
         return None
     return (
         f"{place.prefix}{quoted(field.name)} is in {quoted(column.unit)} here, but the model "
         f"learned it in {quoted(known)}. Convert the numbers if need be, and give that unit."
     )
+
+
+def _known_unit(field: Field) -> str:
+    return field.unit or unit_in_header(field.name)
 
 
 def _spelling(unit: str) -> str:
@@ -149,7 +153,7 @@ def levels_in(field: Field, cells: Sequence[object]) -> Floats:
 
 def _column_as(raw: RawTable, cells: RawColumn, field: Field, conventions: Conventions) -> Column:
     if not (field.in_pattern and field.is_category):
-        cells = without_known_unit(cells, field.unit or unit_in_header(field.name))
+        cells = without_known_unit(cells, _known_unit(field))
         return read_column_as(
             raw, cells, field.kind, field.levels, field.missing_codes, conventions
         )

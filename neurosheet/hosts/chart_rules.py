@@ -8,6 +8,7 @@ from neurosheet.core.page import Axis, Chart, Series
 from neurosheet.hosts.marks.areas import size
 
 Drawn = TypeVar("Drawn")
+SOFT_INK = "#52606D"  # of legends and axes
 _MANY_POINTS = 1_000
 
 

@@ -10,9 +10,10 @@ from itertools import count
 
 from neurosheet.core.cells import Area
 from neurosheet.core.page import Block, Page, Style
+from neurosheet.hosts.chart_rules import SOFT_INK
 from neurosheet.hosts.marks.areas import touches
 
-_FAINT = Style(size=9, color="#52606D")
+_FAINT = Style(size=9, color=SOFT_INK)
 
 
 def with_name_cells(page: Page, users_cells: Callable[[], Iterable[tuple[int, int]]]) -> Page:

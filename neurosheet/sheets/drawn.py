@@ -6,9 +6,9 @@ from itertools import groupby, product
 
 from neurosheet.core.cells import Cell, Grid
 from neurosheet.core.page import Block, Page, Style
+from neurosheet.core.stretches import stretches
 from neurosheet.data.pixels import Size
 from neurosheet.sheets import style
-from neurosheet.sheets.stretches import stretches
 
 
 def drawn_page(name: str, grid: Grid) -> Page:

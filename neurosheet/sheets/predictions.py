@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -80,7 +81,15 @@ def plain_values(column: TableColumn) -> list[Any]:
 def stored_data_columns(rows: Objects, like: Columns) -> Columns:
     """The cases of the data among the rows of the sheet's table, for when only new cases change."""
     rows = rows[np.isin(rows[:, 1].astype(str), ROLES)]
-    return [replace(column, values=values) for column, values in zip(like, rows.T, strict=True)]
+    return [_filled(column, cells) for column, cells in zip(like, rows.T, strict=True)]
+
+
+def _filled(like: TableColumn, cells: Objects) -> TableColumn:
+    """An array of numbers is written several times faster than the same numbers as cells."""
+    if (dtype := np.asarray(like.values).dtype).kind in "fi":
+        with suppress(TypeError, ValueError):  # There are dates, or text that the user typed.
+            return replace(like, values=cells.astype(dtype))
+    return replace(like, values=cells)
 
 
 def predictions_page(name: str, parts: Sequence[Columns]) -> Page:

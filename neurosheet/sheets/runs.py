@@ -12,12 +12,12 @@ import numpy as np
 
 from neurosheet.core.cells import Area, Cell, Grid
 from neurosheet.core.page import Block, Page, Style
+from neurosheet.core.stretches import stretches
 from neurosheet.model.run import Run, differing, groups
 from neurosheet.sheets import runs_row as cells
 from neurosheet.sheets import style
 from neurosheet.sheets.flow import Flow
 from neurosheet.sheets.runs_row import Row
-from neurosheet.sheets.stretches import stretches
 
 _WORDS = replace(style.SPACED_TEXT, wrap=True)
 _QUIET = replace(_WORDS, size=10, color=style.GREY)

@@ -2,11 +2,9 @@
 
 import re
 
-import numpy as np
-
 from neurosheet.data.reading.cell import Sort, tidy
 from neurosheet.data.reading.checks import ColumnChecks
-from neurosheet.data.reading.scan import Scan, distinct, scan_cells
+from neurosheet.data.reading.scan import Scan, distinct, scan_reworded
 
 _SIGN = re.compile(r"^(?:[<>]=?|[≤≥]) ?")
 
@@ -21,9 +19,7 @@ def at_their_bounds(checks: ColumnChecks, scan: Scan, holds_numbers: bool) -> Sc
     bare = [_SIGN.sub("", tidy(text)) for text in texts]
     if bare == list(map(tidy, texts)):
         return scan
-    cells = checks.column.cells.copy()
-    cells[is_word] = np.array(bare, object)[codes]
-    unsigned = scan_cells(cells)
+    unsigned = scan_reworded(checks.column.cells, is_word, bare, codes)
     done = "Read as that number, which is the nearest that is known."
     checks.add("bound", is_word & unsigned.holds(Sort.NUMBER), "< or > before a number", done)
     return unsigned

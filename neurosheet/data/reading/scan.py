@@ -1,5 +1,6 @@
 """The readings of a whole column of cells, found without a Python loop where that is possible."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, reduce
@@ -79,6 +80,13 @@ def _read_easy(cells: Objects, first: Floats, second: Floats, is_text: Mask) -> 
             where = np.flatnonzero(is_text)[plain[0]]
             first[where], second[where] = plain[1:]
     return False
+
+
+def scan_reworded(cells: Objects, is_word: Mask, words: Sequence[str], codes: Integers) -> Scan:
+    """With other `words` for those that `distinct` found among the cells marked `is_word`."""
+    cells = cells.copy()
+    cells[is_word] = np.array(words, object)[codes]
+    return scan_cells(cells)
 
 
 def distinct(cells: Objects) -> tuple[list[Any], Integers]:

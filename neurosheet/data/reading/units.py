@@ -9,7 +9,7 @@ from neurosheet.core.arrays import Floats, Objects
 from neurosheet.core.words import quoted
 from neurosheet.data.reading.cell import Sort, cell_text, read_cell, tidy
 from neurosheet.data.reading.checks import ColumnChecks
-from neurosheet.data.reading.scan import Scan, distinct, evenly_spaced, scan_cells
+from neurosheet.data.reading.scan import Scan, distinct, evenly_spaced, scan_reworded
 from neurosheet.data.table import RawColumn
 
 _WORD = (
@@ -68,9 +68,8 @@ def without_unit(checks: ColumnChecks, scan: Scan) -> Scan:
     ):
         return scan
     texts, codes = distinct(words)
-    cells = checks.column.cells.copy()
-    cells[is_word] = np.array([tidy(text).removesuffix(unit) for text in texts], object)[codes]
-    bare, checks.unit = scan_cells(cells), unit
+    numbers = [tidy(text).removesuffix(unit) for text in texts]
+    bare, checks.unit = scan_reworded(checks.column.cells, is_word, numbers, codes), unit
     done = f"Read as numbers, without the {quoted(unit)}."
     checks.add("unit", is_word & bare.holds(Sort.NUMBER), "a unit after the number", done)
     return bare

@@ -6,6 +6,7 @@ from typing import Literal
 
 from neurosheet.core import group, limits, readers
 from neurosheet.core.setting import Reader, Setting, Settings
+from neurosheet.core.stretches import stretches
 
 Delays = tuple[int, ...] | Literal["auto"]
 
@@ -37,12 +38,7 @@ def delays_text(delays: Iterable[int] | str) -> str:
     """`1-3, 12`. A lone delay is written as a range, since a bare 12 would mean 1 to 12."""
     if isinstance(delays, str):
         return delays
-    runs: list[list[int]] = []
-    for delay in sorted(set(delays)):
-        if runs and runs[-1][1] == delay - 1:
-            runs[-1][1] = delay
-        else:
-            runs.append([delay, delay])
+    runs = [(each[0], each[-1]) for each in stretches(delays)]
     is_alone = len(runs) == 1 and runs[0][0] > 1
     return ", ".join(f"{a}-{b}" if b > a or is_alone else str(a) for a, b in runs) or "none"
 

@@ -8,6 +8,7 @@ from neurosheet.core.cells import Area, column_number
 from neurosheet.core.errors import NeurosheetError
 from neurosheet.core.limits import SHEET_COLUMNS, SHEET_ROWS
 from neurosheet.core.page import Page
+from neurosheet.core.stretches import stretches
 
 _CORNER = re.compile(r"\$?([A-Z]*)\$?(\d*)")
 
@@ -57,10 +58,7 @@ def bounds(areas: Iterable[Area]) -> Area:
 
 def runs(numbers: Iterable[int]) -> list[tuple[int, int]]:
     """The first and last of each unbroken stretch: 1, 2, 3, 7 gives (1, 3) and (7, 7)."""
-    present = set(numbers)
-    firsts = sorted(number for number in present if number - 1 not in present)
-    lasts = sorted(number for number in present if number + 1 not in present)
-    return list(zip(firsts, lasts, strict=True))
+    return [(each[0], each[-1]) for each in stretches(numbers)]
 
 
 def check_fits(page: Page) -> None:

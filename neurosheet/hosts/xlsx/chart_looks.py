@@ -3,12 +3,12 @@
 from typing import Any
 
 from neurosheet.core.page import Axis, Chart, Series
-from neurosheet.hosts.chart_rules import axis_limits, drawn_kind, point_size
+from neurosheet.hosts.chart_rules import SOFT_INK, axis_limits, drawn_kind, point_size
 from neurosheet.hosts.marks.areas import full_reference
 
 Options = dict[str, object]
 
-_INK, _SOFT_INK, _AXIS_LINE, _GRID_LINE = "#1F2933", "#52606D", "#CBD2D9", "#E9ECF0"
+_INK, _AXIS_LINE, _GRID_LINE = "#1F2933", "#CBD2D9", "#E9ECF0"
 _TYPES = {"scatter": "scatter", "columns": "column", "bars": "bar"}
 _NONE = {"none": True}
 
@@ -32,7 +32,7 @@ def new_chart(book: Any, chart: Chart, sheet: str) -> Any:
         x_axis, y_axis = y_axis | {"label_position": "next_to"}, labels
     drawn.set_x_axis(x_axis)
     drawn.set_y_axis(y_axis)
-    legend = {"position": "bottom", "font": _font(9, _SOFT_INK)}
+    legend = {"position": "bottom", "font": _font(9, SOFT_INK)}
     drawn.set_legend(legend if len(chart.series) > 1 else _NONE)
     drawn.set_chartarea({"border": _NONE, "fill": {"color": "#FFFFFF"}})
     drawn.set_size({"width": chart.width, "height": chart.height})
@@ -47,8 +47,8 @@ def _font(points: int, color: str, bold: bool = False) -> Options:
 def _axis(axis: Axis, title: str, has_grid: bool) -> Options:
     options: Options = {
         "name": title if axis.title else None,
-        "name_font": _font(10, _SOFT_INK),
-        "num_font": _font(9, _SOFT_INK),
+        "name_font": _font(10, SOFT_INK),
+        "num_font": _font(9, SOFT_INK),
         "num_format": axis.number_format,
         "label_position": "low",
         "major_tick_mark": "none",

@@ -9,6 +9,7 @@ import numpy as np
 
 from neurosheet.core.cells import Area, Cell
 from neurosheet.core.page import Style
+from neurosheet.core.stretches import stretches
 from neurosheet.data.encoding import Field, label_text
 from neurosheet.model.arithmetic import Arithmetic
 from neurosheet.model.headers import headers_of
@@ -23,7 +24,6 @@ from neurosheet.sheets.calculator.typed import GIVEN, WARNING, guarded
 from neurosheet.sheets.calculator.warning import DOUBT, tie_break, warning_formula, warning_text
 from neurosheet.sheets.calculator.watch import State
 from neurosheet.sheets.predictions import number_style
-from neurosheet.sheets.stretches import stretches
 from neurosheet.sheets.weights import Places
 from neurosheet.sheets.weights import format as words
 

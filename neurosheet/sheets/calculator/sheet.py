@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from neurosheet.core.cells import UNCALCULATED, Area, Cell
 from neurosheet.core.page import Block, Content, DropDown, Formula, Page, Style
+from neurosheet.core.stretches import stretches
 from neurosheet.data.encoding import Field
 from neurosheet.sheets import style
 from neurosheet.sheets.calculator.columns import Column
@@ -19,7 +20,6 @@ from neurosheet.sheets.calculator.syntax import ROW
 from neurosheet.sheets.calculator.typed import GIVEN, LINES_ABOVE, WARNING, At, Typed
 from neurosheet.sheets.calculator.watch import STATES
 from neurosheet.sheets.flow import Flow
-from neurosheet.sheets.stretches import stretches
 
 _PAPER_COLUMNS, _MOST_FROZEN = 16, 4
 _TEXT_WIDTH, _ONE_LINE = 100, 20  # characters
