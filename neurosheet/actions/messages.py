@@ -51,8 +51,6 @@ def predicted_text(predicted: "Predicted", where: str) -> str:
         [str(column.header), *map(short_text, _first_values(column, _MOST_CASES_SHOWN))]
         for column in predicted.columns[:_MOST_COLUMNS_SHOWN]
     ]
-    if predicted.names:
-        columns.insert(1, [NAME, *map(short_text, predicted.names[:_MOST_CASES_SHOWN])])
     lines = aligned(columns, to_right=range(len(columns))) + ["…"] * (cases > _MOST_CASES_SHOWN)
     heading = f"Predicted {count(cases, 'case')}, and wrote the results to {where}."
     return _under(heading, lines + _finding_lines(predicted.findings))
@@ -62,12 +60,13 @@ def predicted_in_words(predicted: "Predicted") -> str:
     """For a bar above the sheet: few lines, and no table, since letters differ in width."""
     rows, *answers = predicted.columns
     cases = len(rows.values)
+    names = answers.pop(0).values if answers[0].header == NAME else [None] * cases
     lines = [f"Predicted {count(cases, 'case')}. The answers are at the end of Predictions."]
     outside = [column for column in answers if column.header == OUTSIDE]
     others = [column for column in answers if column.header != OUTSIDE][:_MOST_COLUMNS_IN_WORDS]
     texts = [(column.header, _as_shown(column)) for column in outside + others]
     for n in range(min(cases, _MOST_CASES_IN_WORDS)):
-        name = short_text(predicted.names[n]) if predicted.names else ""
+        name = short_text(names[n])
         said = "; ".join(f"{header}: {own[n]}" for header, own in texts if own[n])
         lines.append(f"Row {rows.values[n]}{f' ({name})' * bool(name)}.  {said}")
     if cases > _MOST_CASES_IN_WORDS:

@@ -1,6 +1,5 @@
 """`predict`: answers for new cases from the Weights sheet, with no training."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from neurosheet.core.findings import Finding
 from neurosheet.core.host import Source
 from neurosheet.core.page import Page
 from neurosheet.data.new_cases import NewCases
+from neurosheet.data.pixels import NAME
 from neurosheet.hosts.database.writing import NewTable
 from neurosheet.kinds import view_of
 from neurosheet.kinds.view import View
@@ -28,9 +28,8 @@ from neurosheet.sheets.predictions import Columns
 
 @dataclass(frozen=True)
 class Predicted:
-    columns: Columns  # the source row of each case, then its answers
+    columns: Columns  # the source row of each case, its name if any has one, then its answers
     findings: list[Finding]
-    names: Sequence[object] = ()  # of the cases, if their table has a column that is no input
     first_cell: Area | None = None  # of the answers, if they are on Predictions
 
 
@@ -40,21 +39,27 @@ def predict(
     """Predict the Predict sheet's cases, or another file's, into the book or into `output`."""
     waiting, new_cases, columns = _answer(book, cases)
     findings = [*_out_of_date(book), *waiting.findings]
-    row, *answers = predictions.answers_only(columns)
-    called = () if new_cases.names is None else new_cases.names.tolist()
+    shown = _to_show(new_cases, columns)
     if output is not None:
+        row, *answers = predictions.answers_only(columns)
         typed = waiting.raw.columns if waiting.raw else ()
         given = [TableColumn(column.name, column.cells) for column in typed]
         _write_apart(output, [row, *given, *answers])
-        return Predicted([row, *answers], findings, called)
+        return Predicted(shown, findings)
     findings += marked(predictions.left_off(waiting.size))
     first_cell = _write_into(book, new_cases, columns, findings)
-    return Predicted([row, *answers], findings, called, first_cell)
+    return Predicted(shown, findings, first_cell)
 
 
 def predict_without_writing(book: Book, cases: Source | None) -> Predicted:
-    waiting, _, columns = _answer(book, cases)
-    return Predicted(predictions.answers_only(columns), list(waiting.findings))
+    waiting, new_cases, columns = _answer(book, cases)
+    return Predicted(_to_show(new_cases, columns), list(waiting.findings))
+
+
+def _to_show(cases: NewCases, columns: Columns) -> Columns:
+    row, *answers = predictions.answers_only(columns)
+    named = [] if cases.names is None else [TableColumn(NAME, cases.names)]
+    return [row, *named, *answers]
 
 
 def _answer(book: Book, cases: Source | None) -> tuple[Waiting, NewCases, Columns]:

@@ -157,3 +157,10 @@ def test_cases_keep_their_names_and_another_file_keeps_its_cells(tmp_path):
     assert "new.csv!C2" in run("predict", book, "--data", cases).stdout.replace("'", "")
     names = [row["Name"] for row in records(book, "Predictions")]
     assert names == [*map(str, table["Patient no."]), "B7"]
+
+
+def test_a_kept_run_names_the_cases_as_the_workbook_does(tmp_path):
+    run("train", book := make_book(tmp_path / "b.xlsx", patients()), "--set", "Keep runs=yes")
+    (cases := tmp_path / "new.csv").write_text("Name,age,dose,ward\nbed 7,50,1,east\n")
+    assert "bed 7" in run("predict", book, "--data", cases).stdout
+    assert "bed 7" in run("runs", "predict", book, 1, "--data", cases).stdout
